@@ -1,0 +1,178 @@
+#include "mpirun/server.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <hwloc.h>
+#include <inttypes.h>
+#include <pmix.h>
+#include <pmix_server.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+static pmix_nspace_t job_name;
+static int event_pipe[2];
+
+static void check(pmix_status_t status, const char *action)
+{
+    if (status != PMIX_SUCCESS && status != PMIX_OPERATION_SUCCEEDED)
+        die(STATUS_LAUNCH_FAILED, "PMIx cannot %s: %s", action, PMIx_Error_string(status));
+}
+
+static pmix_status_t post(struct server_event event)
+{
+    bool written = write(event_pipe[1], &event, sizeof event) == sizeof event;
+    return written ? PMIX_OPERATION_SUCCEEDED : PMIX_ERROR;
+}
+
+bool server_next_event(struct server_event *event)
+{
+    return read(event_pipe[0], event, sizeof *event) == sizeof *event;
+}
+
+static pmix_status_t on_connect(const pmix_proc_t *proc, void *object, pmix_op_cbfunc_t done,
+                                void *context)
+{
+    (void)object, (void)done, (void)context;
+    return post((struct server_event){.kind = RANK_JOINED, .rank = (int)proc->rank});
+}
+
+static pmix_status_t on_finalize(const pmix_proc_t *proc, void *object, pmix_op_cbfunc_t done,
+                                 void *context)
+{
+    (void)object, (void)done, (void)context;
+    return post((struct server_event){.kind = RANK_FINALIZED, .rank = (int)proc->rank});
+}
+
+static pmix_status_t on_abort(const pmix_proc_t *proc, void *object, int status,
+                              const char message[], pmix_proc_t victims[], size_t victim_count,
+                              pmix_op_cbfunc_t done, void *context)
+{
+    (void)object, (void)victims, (void)victim_count, (void)done, (void)context;
+    return post((struct server_event){.kind = RANK_ABORTED,
+                                      .rank = (int)proc->rank,
+                                      .status = status,
+                                      .message = text("%s", message ? message : "")});
+}
+
+/* Every rank is on this host, so what the server has gathered is already the whole result. */
+static pmix_status_t on_fence(const pmix_proc_t procs[], size_t proc_count,
+                              const pmix_info_t info[], size_t info_count, char *data, size_t size,
+                              pmix_modex_cbfunc_t done, void *context)
+{
+    (void)procs, (void)proc_count, (void)info, (void)info_count;
+    done(PMIX_SUCCESS, data, size, context, free, data);
+    return PMIX_SUCCESS;
+}
+
+/* The library recognises mpirun by the prefix. The rest is the job's only secret: the server
+ * admits whoever knows it. */
+static void choose_job_name(void)
+{
+    uint64_t secret[2];
+    if (getrandom(secret, sizeof secret, 0) != sizeof secret)
+        die(STATUS_LAUNCH_FAILED, "cannot name the job: getrandom: %s", strerror(errno));
+    snprintf(job_name, sizeof job_name, "mpi-lite-%016" PRIx64 "%016" PRIx64, secret[0], secret[1]);
+}
+
+static void add(void *list, const char *key, const void *value, pmix_data_type_t type)
+{
+    check(PMIx_Info_list_add(list, key, value, type), "describe the job");
+}
+
+static pmix_data_array_t finish_list(void *list)
+{
+    pmix_data_array_t array;
+    check(PMIx_Info_list_convert(list, &array), "describe the job");
+    PMIx_Info_list_release(list);
+    return array;
+}
+
+static void start_listening(void)
+{
+    static pmix_server_module_t upcalls = {.client_connected = on_connect,
+                                           .client_finalized = on_finalize,
+                                           .abort = on_abort,
+                                           .fence_nb = on_fence};
+    setenv("PMIX_MCA_gds", "hash", true);
+    setenv("PMIX_MCA_psec", "native", true);
+    check(PMIx_server_init(&upcalls, NULL, 0), "start its server");
+}
+
+static char *list_ranks(int size)
+{
+    char *list = allocate(size, sizeof "2147483647,");
+    for (int rank = 0, length = 0; rank < size; rank++)
+        length += sprintf(list + length, rank ? ",%d" : "%d", rank);
+    return list;
+}
+
+static void describe_rank(void *job, pmix_rank_t rank, uint32_t app)
+{
+    void *list = PMIx_Info_list_start();
+    add(list, PMIX_RANK, &rank, PMIX_PROC_RANK);
+    add(list, PMIX_APPNUM, &app, PMIX_UINT32);
+    pmix_data_array_t array = finish_list(list);
+    add(job, PMIX_PROC_DATA, &array, PMIX_DATA_ARRAY);
+    PMIX_DATA_ARRAY_DESTRUCT(&array);
+}
+
+static void register_job(int size, const int *app_of_rank)
+{
+    char host[HOST_NAME_MAX + 1], *ranks = list_ranks(size), *host_map, *rank_map;
+    gethostname(host, sizeof host);
+    check(PMIx_generate_regex(host, &host_map), "map the host");
+    check(PMIx_generate_ppn(ranks, &rank_map), "map the ranks");
+
+    void *job = PMIx_Info_list_start();
+    uint32_t count = size;
+    add(job, PMIX_JOB_SIZE, &count, PMIX_UINT32);
+    add(job, PMIX_UNIV_SIZE, &count, PMIX_UINT32);
+    add(job, PMIX_NODE_MAP, host_map, PMIX_REGEX);
+    add(job, PMIX_PROC_MAP, rank_map, PMIX_REGEX);
+    for (int rank = 0; rank < size; rank++)
+        describe_rank(job, rank, app_of_rank[rank]);
+    pmix_data_array_t array = finish_list(job);
+    check(PMIx_server_register_nspace(job_name, size, array.array, array.size, NULL, NULL),
+          "register the job");
+    PMIX_DATA_ARRAY_DESTRUCT(&array);
+    free(rank_map);
+    free(host_map);
+    free(ranks);
+}
+
+static pmix_proc_t proc_of(int rank)
+{
+    pmix_proc_t proc;
+    PMIX_LOAD_PROCID(&proc, job_name, rank);
+    return proc;
+}
+
+int server_start(int size, const int *app_of_rank)
+{
+    if (pipe2(event_pipe, O_CLOEXEC) || fcntl(event_pipe[0], F_SETFL, O_NONBLOCK))
+        die(STATUS_LAUNCH_FAILED, "cannot make a pipe: %s", strerror(errno));
+    choose_job_name();
+    start_listening();
+    register_job(size, app_of_rank);
+    for (int rank = 0; rank < size; rank++) {
+        pmix_proc_t proc = proc_of(rank);
+        check(PMIx_server_register_client(&proc, geteuid(), getegid(), NULL, NULL, NULL),
+              "register a rank");
+    }
+    return event_pipe[0];
+}
+
+void server_add_variables(int rank, struct strings *variables)
+{
+    pmix_proc_t proc = proc_of(rank);
+    char **added = NULL;
+    check(PMIx_server_setup_fork(&proc, &added), "prepare a rank");
+    for (char **variable = added; *variable; variable++) {
+        strings_add(variables, *variable);
+        free(*variable);
+    }
+    free(added);
+}

@@ -1,0 +1,50 @@
+/* Messages, allocation and string lists, for mpirun and mpicc. */
+#ifndef MPIRUN_UTIL_H
+#define MPIRUN_UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+
+/* The programs' own exit statuses. From 124 up they follow timeout(1) and the shell. */
+enum {
+    STATUS_USAGE = 2,
+    STATUS_TIMED_OUT = 124,
+    STATUS_LAUNCH_FAILED = 125,
+    STATUS_CANNOT_RUN = 126,
+    STATUS_NOT_FOUND = 127,
+    STATUS_SIGNALLED = 128,
+};
+
+/* One line on stderr, after the program's name. */
+void note(const char *format, ...) PRINTF_LIKE(1);
+_Noreturn void die(int status, const char *format, ...) PRINTF_LIKE(2);
+
+/* The status for a program that exec refused with this errno. */
+int status_of_exec_error(int error);
+
+/* These never return NULL: the program ends when memory runs out. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+char *text(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+
+bool starts_with(const char *string, const char *prefix);
+
+/* Reads a whole string of decimal digits, and nothing else, that lies within the bounds. */
+bool parse_number(const char *string, int lowest, int highest, int *number);
+
+/* A list that owns copies of its strings. Once it has any, items ends with NULL, as exec wants. */
+struct strings {
+    char **items;
+    size_t count;
+};
+
+void strings_add(struct strings *list, const char *string);
+void strings_addf(struct strings *list, const char *format, ...) PRINTF_LIKE(2);
+void strings_add_all(struct strings *list, const struct strings *more);
+void strings_add_split(struct strings *list, const char *string, const char *separators);
+void strings_free(struct strings *list);
+
+#endif
