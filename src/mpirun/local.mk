@@ -1,8 +1,24 @@
+dist_man_MANS += man/mpirun.1 man/mpiexec.1
 bin_PROGRAMS += bin/mpirun
 bin_mpirun_SOURCES = \
-	src/mpirun/main.c \
+	src/mpirun/binding.c src/mpirun/binding.h \
+	src/mpirun/elf.c src/mpirun/elf.h \
+	src/mpirun/environment.c src/mpirun/environment.h \
+	src/mpirun/guard.c src/mpirun/guard.h \
+	src/mpirun/handover.c src/mpirun/handover.h \
+	src/mpirun/hosts.c src/mpirun/hosts.h \
+	src/mpirun/launch.c src/mpirun/launch.h \
+	src/mpirun/layout.c src/mpirun/layout.h \
+	src/mpirun/leftovers.c src/mpirun/leftovers.h \
+	src/mpirun/options.c src/mpirun/options.h \
+	src/mpirun/output.c src/mpirun/output.h \
+	src/mpirun/process.c src/mpirun/process.h \
+	src/mpirun/program.c src/mpirun/program.h \
+	src/mpirun/regroup.c src/mpirun/regroup.h \
 	src/mpirun/server.c src/mpirun/server.h \
-	src/mpirun/util.c src/mpirun/util.h
+	src/mpirun/supervise.c src/mpirun/supervise.h \
+	src/mpirun/util.c src/mpirun/util.h \
+	src/mpirun/main.c
 bin_mpirun_CPPFLAGS = $(AM_CPPFLAGS) $(PMIX_CFLAGS) $(HWLOC_CFLAGS)
 bin_mpirun_LDFLAGS = -pthread
 bin_mpirun_LDADD = $(PMIX_LIBS) $(HWLOC_LIBS)

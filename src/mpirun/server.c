@@ -1,6 +1,7 @@
 #include "mpirun/server.h"
 
-#include <errno.h>
+#include "mpirun/environment.h"
+
 #include <fcntl.h>
 #include <hwloc.h>
 #include <inttypes.h>
@@ -9,8 +10,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 #include <unistd.h>
+
+/* For the server and its clients alike. */
+static char *const lean_settings[] = {
+    "PMIX_MCA_gds=hash",        /* the other stores write files, which would outlive a SIGKILL */
+    "PMIX_MCA_psec=native",     /* munge would need its daemon */
+    "PMIX_MCA_pcompress=^zlib", /* a plug-in for every rank to load, to no gain on one host */
+    "PMIX_MCA_pcompress_base_silence_warning=1",
+};
 
 static pmix_nspace_t job_name;
 static int event_pipe[2];
@@ -46,15 +54,25 @@ static pmix_status_t on_finalize(const pmix_proc_t *proc, void *object, pmix_op_
     return post((struct server_event){.kind = RANK_FINALIZED, .rank = (int)proc->rank});
 }
 
+/* The library sends a complete message; other clients may send none. */
+static char *describe_abort(const pmix_proc_t *proc, int status, const char *message)
+{
+    if (!message || !*message)
+        return text("mpirun: rank %u aborted the job with code %d", proc->rank, status);
+    size_t length = strlen(message);
+    return text("%.*s", (int)length - (message[length - 1] == '\n'), message);
+}
+
 static pmix_status_t on_abort(const pmix_proc_t *proc, void *object, int status,
                               const char message[], pmix_proc_t victims[], size_t victim_count,
                               pmix_op_cbfunc_t done, void *context)
 {
     (void)object, (void)victims, (void)victim_count, (void)done, (void)context;
-    return post((struct server_event){.kind = RANK_ABORTED,
-                                      .rank = (int)proc->rank,
-                                      .status = status,
-                                      .message = text("%s", message ? message : "")});
+    post((struct server_event){.kind = RANK_ABORTED,
+                               .rank = (int)proc->rank,
+                               .status = status,
+                               .message = describe_abort(proc, status, message)});
+    return PMIX_SUCCESS; /* which promises an answer; the rank waits for it until it is killed */
 }
 
 /* Every rank is on this host, so what the server has gathered is already the whole result. */
@@ -72,8 +90,7 @@ static pmix_status_t on_fence(const pmix_proc_t procs[], size_t proc_count,
 static void choose_job_name(void)
 {
     uint64_t secret[2];
-    if (getrandom(secret, sizeof secret, 0) != sizeof secret)
-        die(STATUS_LAUNCH_FAILED, "cannot name the job: getrandom: %s", strerror(errno));
+    must(getentropy(secret, sizeof secret), "choose a random name for the job");
     snprintf(job_name, sizeof job_name, "mpi-lite-%016" PRIx64 "%016" PRIx64, secret[0], secret[1]);
 }
 
@@ -90,15 +107,29 @@ static pmix_data_array_t finish_list(void *list)
     return array;
 }
 
-static void start_listening(void)
+/* A topology of one CPU. The library asks hwloc itself when it needs to know, but a PMIx server or
+ * client that is handed no topology spends milliseconds discovering the real one. */
+static hwloc_topology_t make_placeholder_topology(void)
+{
+    hwloc_topology_t topology;
+    must(hwloc_topology_init(&topology), "start hwloc");
+    must(hwloc_topology_set_synthetic(topology, "pu:1"), "start hwloc");
+    must(hwloc_topology_load(topology), "start hwloc");
+    return topology;
+}
+
+static void start_listening(hwloc_topology_t topology)
 {
     static pmix_server_module_t upcalls = {.client_connected = on_connect,
                                            .client_finalized = on_finalize,
                                            .abort = on_abort,
                                            .fence_nb = on_fence};
-    setenv("PMIX_MCA_gds", "hash", true);
-    setenv("PMIX_MCA_psec", "native", true);
-    check(PMIx_server_init(&upcalls, NULL, 0), "start its server");
+    for (size_t i = 0; i < COUNT_OF(lean_settings); i++)
+        putenv(lean_settings[i]);
+    /* Not through PMIX_INFO_LOAD, which would copy the topology for nothing. */
+    pmix_topology_t wrapped = {.source = "hwloc", .topology = topology};
+    pmix_info_t info = {.key = PMIX_TOPOLOGY2, .value = {.type = PMIX_TOPO, .data.topo = &wrapped}};
+    check(PMIx_server_init(&upcalls, &info, 1), "start its server");
 }
 
 static char *list_ranks(int size)
@@ -119,7 +150,16 @@ static void describe_rank(void *job, pmix_rank_t rank, uint32_t app)
     PMIX_DATA_ARRAY_DESTRUCT(&array);
 }
 
-static void register_job(int size, const int *app_of_rank)
+static void describe_topology(void *job, hwloc_topology_t topology)
+{
+    char *xml;
+    int length;
+    must(hwloc_topology_export_xmlbuffer(topology, &xml, &length, 0), "describe the topology");
+    add(job, PMIX_HWLOC_XML_V2, xml, PMIX_STRING);
+    hwloc_free_xmlbuffer(topology, xml);
+}
+
+static void register_job(int size, const int *app_of_rank, hwloc_topology_t topology)
 {
     char host[HOST_NAME_MAX + 1], *ranks = list_ranks(size), *host_map, *rank_map;
     gethostname(host, sizeof host);
@@ -132,6 +172,7 @@ static void register_job(int size, const int *app_of_rank)
     add(job, PMIX_UNIV_SIZE, &count, PMIX_UINT32);
     add(job, PMIX_NODE_MAP, host_map, PMIX_REGEX);
     add(job, PMIX_PROC_MAP, rank_map, PMIX_REGEX);
+    describe_topology(job, topology);
     for (int rank = 0; rank < size; rank++)
         describe_rank(job, rank, app_of_rank[rank]);
     pmix_data_array_t array = finish_list(job);
@@ -152,11 +193,12 @@ static pmix_proc_t proc_of(int rank)
 
 int server_start(int size, const int *app_of_rank)
 {
-    if (pipe2(event_pipe, O_CLOEXEC) || fcntl(event_pipe[0], F_SETFL, O_NONBLOCK))
-        die(STATUS_LAUNCH_FAILED, "cannot make a pipe: %s", strerror(errno));
+    must(pipe2(event_pipe, O_CLOEXEC), "make a pipe");
+    must(fcntl(event_pipe[0], F_SETFL, O_NONBLOCK), "make a pipe");
     choose_job_name();
-    start_listening();
-    register_job(size, app_of_rank);
+    hwloc_topology_t topology = make_placeholder_topology();
+    start_listening(topology);
+    register_job(size, app_of_rank, topology);
     for (int rank = 0; rank < size; rank++) {
         pmix_proc_t proc = proc_of(rank);
         check(PMIx_server_register_client(&proc, geteuid(), getegid(), NULL, NULL, NULL),
@@ -165,14 +207,16 @@ int server_start(int size, const int *app_of_rank)
     return event_pipe[0];
 }
 
-void server_add_variables(int rank, struct strings *variables)
+void server_set_variables(int rank, struct strings *environment)
 {
     pmix_proc_t proc = proc_of(rank);
     char **added = NULL;
     check(PMIx_server_setup_fork(&proc, &added), "prepare a rank");
     for (char **variable = added; *variable; variable++) {
-        strings_add(variables, *variable);
+        environment_set(environment, *variable);
         free(*variable);
     }
     free(added);
+    for (size_t i = 0; i < COUNT_OF(lean_settings); i++)
+        environment_set(environment, lean_settings[i]);
 }

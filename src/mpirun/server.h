@@ -21,8 +21,8 @@ struct server_event {
  * is readable while events wait. The server keeps no files, so it needs no shutting down. */
 int server_start(int size, const int *app_of_rank);
 
-/* Adds the NAME=VALUE strings that lead a rank to the server. */
-void server_add_variables(int rank, struct strings *variables);
+/* Sets the variables that lead a rank to the server. */
+void server_set_variables(int rank, struct strings *environment);
 
 bool server_next_event(struct server_event *event);
 

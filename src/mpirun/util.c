@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static void *check_memory(void *memory)
 {
@@ -46,6 +47,13 @@ void die(int status, const char *format, ...)
     exit(status);
 }
 
+int must(int result, const char *action)
+{
+    if (result < 0)
+        die(STATUS_LAUNCH_FAILED, "cannot %s: %s", action, strerror(errno));
+    return result;
+}
+
 int status_of_exec_error(int error)
 {
     return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
@@ -75,6 +83,22 @@ bool starts_with(const char *string, const char *prefix)
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+const char *end_of_line(const char *line, const char *end)
+{
+    const char *newline = memchr(line, '\n', end - line);
+    return newline ? newline + 1 : end;
+}
+
+bool is_one_of(const char *word, const char *choices)
+{
+    for (size_t length; *choices; choices += length + (choices[length] == ' ')) {
+        length = strcspn(choices, " ");
+        if (length == strlen(word) && strncasecmp(word, choices, length) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool parse_number(const char *string, int lowest, int highest, int *number)
 {
     char *end;
@@ -83,6 +107,21 @@ bool parse_number(const char *string, int lowest, int highest, int *number)
         return false;
     *number = (int)value;
     return true;
+}
+
+int parse_count(const char *string, int highest, const char *what)
+{
+    int count;
+    if (!parse_number(string, 1, highest, &count))
+        die(STATUS_USAGE, "%s takes a number from 1 to %d, not '%s'", what, highest, string);
+    return count;
+}
+
+int64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 static void strings_take(struct strings *list, char *string)

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <sys/param.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
@@ -11,6 +13,7 @@
 /* The programs' own exit statuses. From 124 up they follow timeout(1) and the shell. */
 enum {
     STATUS_USAGE = 2,
+    STATUS_MPI_ERROR = 70, /* the library's status for a fatal error, too */
     STATUS_TIMED_OUT = 124,
     STATUS_LAUNCH_FAILED = 125,
     STATUS_CANNOT_RUN = 126,
@@ -22,6 +25,9 @@ enum {
 void note(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void die(int status, const char *format, ...) PRINTF_LIKE(2);
 
+/* Ends the program, naming the action and errno, if a system call returned a negative result. */
+int must(int result, const char *action);
+
 /* The status for a program that exec refused with this errno. */
 int status_of_exec_error(int error);
 
@@ -32,8 +38,19 @@ char *text(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnul
 
 bool starts_with(const char *string, const char *prefix);
 
+/* Just past the next newline, or `end` if there is none before it. */
+const char *end_of_line(const char *line, const char *end);
+
+/* Whether the word, in any case, is among the space-separated choices. */
+bool is_one_of(const char *word, const char *choices);
+
 /* Reads a whole string of decimal digits, and nothing else, that lies within the bounds. */
 bool parse_number(const char *string, int lowest, int highest, int *number);
+
+/* Reads a number from 1 to highest, or ends the program with a message about `what`. */
+int parse_count(const char *string, int highest, const char *what);
+
+int64_t now_ms(void);
 
 /* A list that owns copies of its strings. Once it has any, items ends with NULL, as exec wants. */
 struct strings {

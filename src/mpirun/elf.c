@@ -1,0 +1,75 @@
+#include "mpirun/elf.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+struct elf {
+    int fd;
+    Elf64_Ehdr header;
+};
+
+static bool read_at(const struct elf *elf, uint64_t offset, void *item, size_t size)
+{
+    return pread(elf->fd, item, size, (off_t)offset) == (ssize_t)size;
+}
+
+/* The first segment of the type that holds the address; any address will do if it is NULL. */
+static bool find_segment(const struct elf *elf, uint32_t type, const uint64_t *address,
+                         Elf64_Phdr *segment)
+{
+    for (unsigned i = 0; i < elf->header.e_phnum; i++) {
+        if (!read_at(elf, elf->header.e_phoff + i * sizeof *segment, segment, sizeof *segment))
+            return false;
+        if (segment->p_type == type &&
+            (!address || *address - segment->p_vaddr < segment->p_filesz))
+            return true;
+    }
+    return false;
+}
+
+/* Advances the offset past the next dynamic entry with the tag. */
+static bool next_entry(const struct elf *elf, uint64_t *offset, int64_t tag, uint64_t *value)
+{
+    Elf64_Dyn entry;
+    while (read_at(elf, *offset, &entry, sizeof entry) && entry.d_tag != DT_NULL) {
+        *offset += sizeof entry;
+        *value = entry.d_un.d_val;
+        if (entry.d_tag == tag)
+            return true;
+    }
+    return false;
+}
+
+static void add_needed(const struct elf *elf, struct strings *libraries)
+{
+    Elf64_Phdr dynamic, loaded;
+    if (!find_segment(elf, PT_DYNAMIC, NULL, &dynamic))
+        return;
+    uint64_t offset = dynamic.p_offset, names, name;
+    if (!next_entry(elf, &offset, DT_STRTAB, &names) ||
+        !find_segment(elf, PT_LOAD, &names, &loaded))
+        return;
+    names += loaded.p_offset - loaded.p_vaddr;
+    for (offset = dynamic.p_offset; next_entry(elf, &offset, DT_NEEDED, &name);) {
+        char library[NAME_MAX + 1] = "";
+        if (pread(elf->fd, library, NAME_MAX, (off_t)(names + name)) > 0)
+            strings_add(libraries, library);
+    }
+}
+
+struct strings elf_needed_libraries(int directory, const char *path)
+{
+    struct strings libraries = {0};
+    struct elf elf = {.fd = openat(directory, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
+    if (elf.fd < 0)
+        return libraries;
+    if (read_at(&elf, 0, &elf.header, sizeof elf.header) &&
+        memcmp(elf.header.e_ident, ELFMAG, SELFMAG) == 0 &&
+        elf.header.e_ident[EI_CLASS] == ELFCLASS64)
+        add_needed(&elf, &libraries);
+    close(elf.fd);
+    return libraries;
+}

@@ -1,0 +1,27 @@
+/* Sees mpirun's children to their end, and decides the job's exit status and its cause. */
+#ifndef MPIRUN_SUPERVISE_H
+#define MPIRUN_SUPERVISE_H
+
+#include "mpirun/output.h"
+#include "mpirun/process.h"
+
+enum child_kind {
+    CHILD_RANK,
+    CHILD_DEBUGGER,    /* a rank under gdb: it has the terminal, and outlives a failure */
+    CHILD_REMOTE_RANK, /* one rank of a job that a runtime runs, and reports the end of */
+    CHILD_RUNTIME,     /* srun, prterun or orterun */
+};
+
+/* Call before starting any thread. A timeout of 0 seconds is none. */
+void supervise_begin(int child_count, double timeout, const struct output_style *style);
+
+/* Follows the events of the PMIx server, whose ranks are the children in the order they start. */
+void supervise_watch_server(int event_fd);
+
+/* Starts a child, giving it its stdout, its stderr and its orphan_signal. The name is for
+ * messages. Returns false if the job has already failed, and no more should be started. */
+bool supervise_start(enum child_kind kind, const char *name, int rank, struct process *process);
+
+_Noreturn void supervise_to_the_end(void);
+
+#endif
