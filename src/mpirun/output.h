@@ -17,11 +17,11 @@ struct output_style {
 };
 
 /* Returns a descriptor that becomes readable once the output has ended or has failed. */
-int output_prepare(const struct output_style *style);
+int output_prepare(const struct output_style *chosen);
 
-/* Makes a rank's stdout and stderr, as streams[1] and streams[2], for the caller to close. Ranks
+/* Makes a rank's stdout and stderr, as ends[1] and ends[2], for the caller to close. Ranks
  * must be added in order, and all before output_start. */
-void output_add_rank(int rank, int streams[3]);
+void output_add_rank(int rank, int ends[3]);
 
 void output_start(void);
 

@@ -191,11 +191,31 @@ static pmix_proc_t proc_of(int rank)
     return proc;
 }
 
+/* PMIx logs to this descriptor, which stays a copy of stderr until it is muted. */
+static int open_log(void)
+{
+    int log = must(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "open PMIx's log");
+    char *number = text("%d", log);
+    setenv("PMIX_OUTPUT_STDERR_FD", number, true);
+    free(number);
+    return log;
+}
+
+/* A running server logs every rank that dies while connecting, as on Ctrl-C. Its real errors
+ * go back to the rank that asked, which reports them. */
+static void mute(int log)
+{
+    int nowhere = must(open("/dev/null", O_WRONLY | O_CLOEXEC), "open /dev/null");
+    dup3(nowhere, log, O_CLOEXEC);
+    close(nowhere);
+}
+
 int server_start(int size, const int *app_of_rank)
 {
     must(pipe2(event_pipe, O_CLOEXEC), "make a pipe");
     must(fcntl(event_pipe[0], F_SETFL, O_NONBLOCK), "make a pipe");
     choose_job_name();
+    int log = open_log();
     hwloc_topology_t topology = make_placeholder_topology();
     start_listening(topology);
     register_job(size, app_of_rank, topology);
@@ -204,6 +224,7 @@ int server_start(int size, const int *app_of_rank)
         check(PMIx_server_register_client(&proc, geteuid(), getegid(), NULL, NULL, NULL),
               "register a rank");
     }
+    mute(log);
     return event_pipe[0];
 }
 
