@@ -38,5 +38,17 @@ WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes 
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
+dnl SPEED_FLAG(FLAG): uses FLAG for the library if programs compile and link with it.
+AC_DEFUN([SPEED_FLAG], [AC_MSG_CHECKING([whether $CC takes $1])
+    saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -Werror $1"
+    AC_LINK_IFELSE([AC_LANG_SOURCE([int main(void) { return 0; }])],
+        [AC_MSG_RESULT([yes]); SPEED_CFLAGS="$SPEED_CFLAGS $1"], [AC_MSG_RESULT([no])])
+    CFLAGS=$saved_CFLAGS])
+SPEED_FLAG([-fopenmp-simd])
+SPEED_FLAG([-fno-semantic-interposition])
+SPEED_FLAG([-flto=auto])
+AC_SUBST([SPEED_CFLAGS])
+
 AC_CONFIG_FILES([Makefile mpi-lite.pc])
 AC_OUTPUT

@@ -1,0 +1,61 @@
+include_HEADERS = include/mpi.h include/mpi-ext.h
+
+# Everything below api/, which the unit tests link to as well.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(UCX_CFLAGS) $(PMIX_CFLAGS) $(HWLOC_CFLAGS)
+libcore_la_CFLAGS = $(AM_CFLAGS) $(SPEED_CFLAGS) -fvisibility=hidden
+libcore_la_LDFLAGS =
+libcore_la_LIBADD = $(UCX_LIBS) $(PMIX_LIBS) $(HWLOC_LIBS) -lpthread
+libcore_la_SOURCES = \
+    src/runtime/early_exit.c src/runtime/early_exit.h src/runtime/runtime.c \
+    src/runtime/runtime.h src/runtime/streams.c src/runtime/streams.h \
+    src/construct/construct.h src/construct/dims.c src/construct/dims.h \
+    src/construct/duplicate.c src/construct/intercomm.c src/construct/roster.c \
+    src/construct/roster.h src/construct/split.c src/construct/split_type.c \
+    src/construct/topologies.c \
+    src/coll/algorithm.h src/coll/bruck.c src/coll/collective.c src/coll/collective.h \
+    src/coll/doubling.c src/coll/exchange.c src/coll/inter.c src/coll/schedule.c \
+    src/coll/schedule.h src/coll/shared.c src/coll/shared.h src/coll/shared_exchange.c \
+    src/coll/shared_reduce.c src/coll/shared_spread.c src/coll/sliced.c src/coll/tree.c \
+    src/p2p/buffered.c src/p2p/buffered.h src/p2p/message.c src/p2p/message.h src/p2p/p2p.c \
+    src/p2p/p2p.h \
+    src/comm/block.c src/comm/block.h src/comm/board.c src/comm/board.h src/comm/comm.c \
+    src/comm/comm.h src/comm/context.c src/comm/context.h src/comm/group.c src/comm/group.h \
+    src/comm/topology.c src/comm/topology.h \
+    src/progress/presence.c src/progress/presence.h src/progress/progress.c \
+    src/progress/progress.h src/progress/request.c src/progress/request.h src/progress/status.h \
+    src/progress/wait.c src/progress/wait.h \
+    src/net/devices.c src/net/devices.h src/net/directory.c src/net/directory.h \
+    src/net/failure.c src/net/failure.h src/net/interface.c src/net/interface.h src/net/net.h \
+    src/net/plan.c src/net/plan.h src/net/signals.c src/net/transfer.c src/net/transfer.h \
+    src/net/worker.c src/net/worker.h \
+    src/datatype/array.c src/datatype/array.h src/datatype/basic.c src/datatype/basic.h \
+    src/datatype/buffer.c src/datatype/buffer.h src/datatype/datatype.c src/datatype/datatype.h \
+    src/datatype/external32.c src/datatype/external32.h src/datatype/kernel.c \
+    src/datatype/kernel.h src/datatype/layout.c src/datatype/layout.h src/datatype/op.c \
+    src/datatype/op.h src/datatype/shape.c src/datatype/shape.h src/datatype/signature.c \
+    src/datatype/signature.h src/datatype/sweep.c src/datatype/sweep.h \
+    src/boot/cpu_quota.c src/boot/cpu_quota.h src/boot/hardware.c src/boot/hardware.h \
+    src/boot/host.c src/boot/host.h src/boot/job.c src/boot/job.h \
+    src/base/attribute.c src/base/attribute.h src/base/clock.h src/base/compiler.h \
+    src/base/errhandler.c src/base/errhandler.h src/base/error.c src/base/error.h \
+    src/base/error_code.c src/base/error_code.h src/base/handle.c src/base/handle.h \
+    src/base/info.c src/base/info.h src/base/memory.c src/base/memory.h src/base/numbers.h \
+    src/base/settings.c src/base/settings.h
+
+lib_LTLIBRARIES = libmpi-lite.la
+libmpi_lite_la_CFLAGS = $(AM_CFLAGS) $(SPEED_CFLAGS)
+libmpi_lite_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^(P?MPI|MPIX)_'
+libmpi_lite_la_LIBADD = libcore.la
+libmpi_lite_la_SOURCES = \
+    src/api/argument.c src/api/argument.h src/api/attributes.c src/api/call.c src/api/call.h \
+    src/api/cartesian.c src/api/collective_forms.c src/api/collective_forms.h \
+    src/api/collectives.c src/api/communicators.c src/api/completion.c src/api/construction.c \
+    src/api/construction.h src/api/datatypes.c src/api/environment.c src/api/errors.c \
+    src/api/graphs.c src/api/groups.c src/api/info.c src/api/legacy.c src/api/packing.c \
+    src/api/point_to_point.c src/api/reductions.c src/api/requests.c src/api/send_buffers.c \
+    src/api/statuses.c src/api/type_constructors.c
+
+bin_PROGRAMS += bin/mpi-lite-info
+bin_mpi_lite_info_SOURCES = src/mpi-lite-info/main.c
+bin_mpi_lite_info_LDFLAGS =

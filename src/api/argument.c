@@ -1,0 +1,103 @@
+#include "api/argument.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+static const struct {
+    const void *null;
+    const char *null_name;
+    const char *noun;
+    int class;
+} kinds[] = {
+    [HANDLE_COMM] = {MPI_COMM_NULL, "MPI_COMM_NULL", "a communicator", MPI_ERR_COMM},
+    [HANDLE_DATATYPE] = {MPI_DATATYPE_NULL, "MPI_DATATYPE_NULL", "a datatype", MPI_ERR_TYPE},
+    [HANDLE_ERRHANDLER] = {MPI_ERRHANDLER_NULL, "MPI_ERRHANDLER_NULL", "an error handler",
+                           MPI_ERR_ERRHANDLER},
+    [HANDLE_GROUP] = {MPI_GROUP_NULL, "MPI_GROUP_NULL", "a group", MPI_ERR_GROUP},
+    [HANDLE_INFO] = {MPI_INFO_NULL, "MPI_INFO_NULL", "an info object", MPI_ERR_INFO},
+    [HANDLE_MESSAGE] = {MPI_MESSAGE_NULL, "MPI_MESSAGE_NULL", "a message", MPI_ERR_REQUEST},
+    [HANDLE_OP] = {MPI_OP_NULL, "MPI_OP_NULL", "an operator", MPI_ERR_OP},
+    [HANDLE_REQUEST] = {MPI_REQUEST_NULL, "MPI_REQUEST_NULL", "a request", MPI_ERR_REQUEST},
+};
+
+const char *arg_item_name(const char *name, int64_t index)
+{
+    static _Thread_local char text[64];
+    snprintf(text, sizeof text, "%s[%" PRId64 "]", name, index);
+    return text;
+}
+
+int arg_explain_phase(void)
+{
+    return error_set(MPI_ERR_OTHER, "called %s",
+                     runtime.phase == RUNTIME_NOT_STARTED ? "before MPI_Init"
+                                                          : "after MPI_Finalize");
+}
+
+int arg_explain_handle(const char *name, const void *handle, enum handle_kind kind)
+{
+    if (runtime.phase != RUNTIME_RUNNING && kind != HANDLE_INFO && kind != HANDLE_ERRHANDLER)
+        return arg_explain_phase();
+    int class = kinds[kind].class;
+    if (handle == kinds[kind].null)
+        return error_set(class, "%s is %s", name, kinds[kind].null_name);
+    if (handle_was_closed(handle))
+        return error_set(class, "%s has been %s", name,
+                         kind == HANDLE_REQUEST ? "completed or freed" : "freed");
+    return error_set(class, "%s = %#" PRIxPTR " is not %s; was it ever set?", name,
+                     (uintptr_t)handle, kinds[kind].noun);
+}
+
+int arg_explain_buffer(struct buffer_names names, const void *start, int64_t count,
+                       MPI_Datatype type)
+{
+    struct call call = {0};
+    arg_not_negative(&call, names.count, count, MPI_ERR_COUNT);
+    const struct datatype *found = arg_type(&call, names.type, type);
+    REQUIRE(&call, found->committed, MPI_ERR_TYPE, "%s needs MPI_Type_commit first", names.type);
+    REQUIRE(&call, count <= found->max_count, MPI_ERR_COUNT,
+            "%s = %" PRId64 " of %s is more than any memory holds", names.count, count,
+            datatype_label(found));
+    REQUIRE(&call, start != MPI_IN_PLACE, MPI_ERR_BUFFER, "%s cannot be MPI_IN_PLACE here",
+            names.start);
+    REQUIRE(&call, start, MPI_ERR_BUFFER, "%s is a null pointer, but %s = %" PRId64, names.start,
+            names.count, count);
+    REQUIRE(&call, false, MPI_ERR_BUFFER, "%s = %p is not an address; is an & missing?",
+            names.start, start);
+    return call.error;
+}
+
+struct op *arg_op(struct call *call, MPI_Op op, const struct datatype *type)
+{
+    struct op *found = arg_handle(call, "op", op, HANDLE_OP);
+    REQUIRE(call, op_takes(found, type), MPI_ERR_OP, "op = %s is not defined for %s", found->name,
+            datatype_label(type));
+    return found;
+}
+
+void arg_distinct_ranks(struct call *call, const int *ranks, int count, int size)
+{
+    ARG_ARRAY(call, ranks, count);
+    bool *seen = memory_zeroed(size, sizeof *seen);
+    for (int i = 0; i < count && call_ok(call); i++) {
+        REQUIRE(call, ranks[i] >= 0 && ranks[i] < size, MPI_ERR_RANK,
+                "ranks[%d] = %d, but there are only %d ranks", i, ranks[i], size);
+        REQUIRE(call, !seen[ranks[i]], MPI_ERR_RANK, "ranks[%d] = %d is listed twice", i, ranks[i]);
+        if (call_ok(call))
+            seen[ranks[i]] = true;
+    }
+    free(seen);
+}
+
+void call_report_string(struct call *call, char *place, int *resultlen, size_t room,
+                        const char *text)
+{
+    arg_array(call, "the string for the result", place, 1);
+    ARG_POINTER(call, resultlen);
+    if (!call_ok(call))
+        return;
+    snprintf(place, room, "%s", text);
+    *resultlen = (int)strlen(place);
+}

@@ -1,0 +1,207 @@
+/* Attributes and names, of communicators and of datatypes. */
+#include "api/argument.h"
+#include "base/error_code.h"
+#include "boot/job.h"
+
+/* What has attributes and a name. */
+struct owner {
+    struct attributes *attributes;
+    char *name;
+};
+
+static struct owner owner_of(struct call *call, void *handle, enum handle_kind kind)
+{
+    if (kind == HANDLE_COMM) {
+        struct comm *comm = arg_comm(call, "comm", handle);
+        if (call_ok(call))
+            return (struct owner){&comm->attributes, comm->name};
+    } else {
+        struct datatype *type = arg_type(call, "datatype", handle);
+        if (call_ok(call))
+            return (struct owner){&type->attributes, type->name};
+    }
+    return (struct owner){0};
+}
+
+/* NULL unless `id` is one of the keys that every communicator has. */
+static const int *predefined_value(int id)
+{
+    static const int any_source = MPI_ANY_SOURCE;
+    static const int no_rank = MPI_PROC_NULL;
+    static const int truth[] = {false, true};
+    switch (id) {
+    case MPI_TAG_UB:
+        return &match_bits.tag_max;
+    case MPI_IO:
+        return &any_source;
+    case MPI_HOST:
+        return &no_rank;
+    case MPI_WTIME_IS_GLOBAL:
+        return &truth[!job_spans_hosts()];
+    case MPI_APPNUM:
+        return &job.appnum;
+    case MPI_LASTUSEDCODE:
+        return &error_code_last_used;
+    case MPI_UNIVERSE_SIZE:
+        return &job.universe_size;
+    default:
+        return NULL;
+    }
+}
+
+static struct keyval *arg_keyval(struct call *call, int id, enum handle_kind kind)
+{
+    struct keyval *keyval = keyval_find(id);
+    REQUIRE(call, !predefined_value(id), MPI_ERR_KEYVAL, "keyval = %d is predefined and read-only",
+            id);
+    REQUIRE(call, keyval, MPI_ERR_KEYVAL, "keyval = %d is not an attribute key", id);
+    REQUIRE(call, keyval->owner_kind == kind, MPI_ERR_KEYVAL,
+            "keyval = %d was made for another kind of object", id);
+    return keyval;
+}
+
+static int create_keyval(struct call call, enum handle_kind kind, attribute_copy_fn *copy,
+                         attribute_delete_fn *delete, int *keyval, void *extra_state)
+{
+    arg_running(&call);
+    CALL_REPORT(&call, keyval, keyval_create(kind, copy, delete, extra_state));
+    return call_end(&call);
+}
+
+static int free_keyval(struct call call, enum handle_kind kind, int *keyval)
+{
+    arg_running(&call);
+    ARG_POINTER(&call, keyval);
+    struct keyval *found = call_ok(&call) ? arg_keyval(&call, *keyval, kind) : NULL;
+    if (call_ok(&call)) {
+        keyval_free(found);
+        *keyval = MPI_KEYVAL_INVALID;
+    }
+    return call_end(&call);
+}
+
+static int set_attribute(struct call call, void *handle, enum handle_kind kind, int id, void *value)
+{
+    struct owner owner = owner_of(&call, handle, kind);
+    struct keyval *keyval = arg_keyval(&call, id, kind);
+    if (call_ok(&call))
+        call.error = attributes_set(owner.attributes, handle, keyval, value);
+    return call_end(&call);
+}
+
+static int get_attribute(struct call call, void *handle, enum handle_kind kind, int id,
+                         void *attribute_val, int *flag)
+{
+    struct owner owner = owner_of(&call, handle, kind);
+    const int *predefined = kind == HANDLE_COMM ? predefined_value(id) : NULL;
+    const struct keyval *keyval = predefined ? NULL : arg_keyval(&call, id, kind);
+    ARG_POINTER(&call, attribute_val);
+    CALL_REPORT(&call, flag, predefined || attributes_get(owner.attributes, keyval, attribute_val));
+    if (call_ok(&call) && predefined)
+        *(const int **)attribute_val = predefined;
+    return call_end(&call);
+}
+
+static int delete_attribute(struct call call, void *handle, enum handle_kind kind, int id)
+{
+    struct owner owner = owner_of(&call, handle, kind);
+    struct keyval *keyval = arg_keyval(&call, id, kind);
+    if (call_ok(&call))
+        call.error = attributes_delete(owner.attributes, handle, keyval);
+    return call_end(&call);
+}
+
+static int set_name(struct call call, void *handle, enum handle_kind kind, const char *name)
+{
+    struct owner owner = owner_of(&call, handle, kind);
+    ARG_POINTER(&call, name);
+    if (call_ok(&call))
+        snprintf(owner.name, MPI_MAX_OBJECT_NAME, "%s", name);
+    return call_end(&call);
+}
+
+static int get_name(struct call call, void *handle, enum handle_kind kind, char *name,
+                    int *resultlen)
+{
+    const char *text = kind == HANDLE_COMM ? "MPI_COMM_NULL" : "MPI_DATATYPE_NULL";
+    if (handle != (kind == HANDLE_COMM ? (void *)MPI_COMM_NULL : (void *)MPI_DATATYPE_NULL))
+        text = owner_of(&call, handle, kind).name;
+    call_report_string(&call, name, resultlen, MPI_MAX_OBJECT_NAME, text);
+    return call_end(&call);
+}
+
+API(MPI_Comm_create_keyval)
+(MPI_Comm_copy_attr_function *comm_copy_attr_fn, MPI_Comm_delete_attr_function *comm_delete_attr_fn,
+ int *comm_keyval, void *extra_state)
+{
+    return create_keyval(CALL, HANDLE_COMM, (attribute_copy_fn *)comm_copy_attr_fn,
+                         (attribute_delete_fn *)comm_delete_attr_fn, comm_keyval, extra_state);
+}
+
+API(MPI_Comm_free_keyval)(int *comm_keyval)
+{
+    return free_keyval(CALL, HANDLE_COMM, comm_keyval);
+}
+
+API(MPI_Comm_set_attr)(MPI_Comm comm, int comm_keyval, void *attribute_val)
+{
+    return set_attribute(CALL, comm, HANDLE_COMM, comm_keyval, attribute_val);
+}
+
+API(MPI_Comm_get_attr)(MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag)
+{
+    return get_attribute(CALL, comm, HANDLE_COMM, comm_keyval, attribute_val, flag);
+}
+
+API(MPI_Comm_delete_attr)(MPI_Comm comm, int comm_keyval)
+{
+    return delete_attribute(CALL, comm, HANDLE_COMM, comm_keyval);
+}
+
+API(MPI_Comm_set_name)(MPI_Comm comm, const char *comm_name)
+{
+    return set_name(CALL, comm, HANDLE_COMM, comm_name);
+}
+
+API(MPI_Comm_get_name)(MPI_Comm comm, char *comm_name, int *resultlen)
+{
+    return get_name(CALL, comm, HANDLE_COMM, comm_name, resultlen);
+}
+
+API(MPI_Type_create_keyval)
+(MPI_Type_copy_attr_function *type_copy_attr_fn, MPI_Type_delete_attr_function *type_delete_attr_fn,
+ int *type_keyval, void *extra_state)
+{
+    return create_keyval(CALL, HANDLE_DATATYPE, (attribute_copy_fn *)type_copy_attr_fn,
+                         (attribute_delete_fn *)type_delete_attr_fn, type_keyval, extra_state);
+}
+
+API(MPI_Type_free_keyval)(int *type_keyval)
+{
+    return free_keyval(CALL, HANDLE_DATATYPE, type_keyval);
+}
+
+API(MPI_Type_set_attr)(MPI_Datatype datatype, int type_keyval, void *attribute_val)
+{
+    return set_attribute(CALL, datatype, HANDLE_DATATYPE, type_keyval, attribute_val);
+}
+
+API(MPI_Type_get_attr)(MPI_Datatype datatype, int type_keyval, void *attribute_val, int *flag)
+{
+    return get_attribute(CALL, datatype, HANDLE_DATATYPE, type_keyval, attribute_val, flag);
+}
+
+API(MPI_Type_delete_attr)(MPI_Datatype datatype, int type_keyval)
+{
+    return delete_attribute(CALL, datatype, HANDLE_DATATYPE, type_keyval);
+}
+
+API(MPI_Type_set_name)(MPI_Datatype datatype, const char *type_name)
+{
+    return set_name(CALL, datatype, HANDLE_DATATYPE, type_name);
+}
+
+API(MPI_Type_get_name)(MPI_Datatype datatype, char *type_name, int *resultlen)
+{
+    return get_name(CALL, datatype, HANDLE_DATATYPE, type_name, resultlen);
+}

@@ -1,0 +1,185 @@
+/* Start-up, shutdown, and questions about the environment. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <mpi-ext.h>
+
+#include "api/argument.h"
+#include "base/clock.h"
+#include "boot/hardware.h"
+#include "boot/host.h"
+#include "config.h"
+
+static int initialize(struct call call, int required, int *provided)
+{
+    REQUIRE(&call, runtime.phase == RUNTIME_NOT_STARTED, MPI_ERR_OTHER, "MPI %s",
+            runtime.phase == RUNTIME_RUNNING ? "is initialized already"
+                                             : "cannot start again after MPI_Finalize");
+    REQUIRE(&call,
+            required == MPI_THREAD_SINGLE || required == MPI_THREAD_FUNNELED ||
+                required == MPI_THREAD_SERIALIZED || required == MPI_THREAD_MULTIPLE,
+            MPI_ERR_ARG, "required = %d is none of the MPI_THREAD_ levels", required);
+    if (call_ok(&call))
+        runtime_start(required);
+    if (call_ok(&call) && provided)
+        *provided = runtime.thread_level;
+    return call_end(&call);
+}
+
+API(MPI_Init)(int *argc, char ***argv)
+{
+    (void)argc, (void)argv;
+    return initialize(CALL, MPI_THREAD_SINGLE, NULL);
+}
+
+API(MPI_Init_thread)(int *argc, char ***argv, int required, int *provided)
+{
+    (void)argc, (void)argv;
+    return initialize(CALL, required, provided);
+}
+
+API(MPI_Finalize)(void)
+{
+    struct call call = CALL;
+    arg_running(&call);
+    if (call_ok(&call))
+        call.error = attributes_clear(&comm_self->attributes, MPI_COMM_SELF);
+    if (call_ok(&call))
+        call.error = attributes_clear(&comm_world->attributes, MPI_COMM_WORLD);
+    int result = call_end(&call);
+    if (runtime.phase == RUNTIME_RUNNING)
+        runtime_finish();
+    return result;
+}
+
+API(MPI_Abort)(MPI_Comm comm, int errorcode)
+{
+    (void)comm; /* the whole job ends */
+    char message[128];
+    snprintf(message, sizeof message, "mpi-lite: %scalled MPI_Abort with error code %d",
+             error_rank_prefix(), errorcode);
+    /* An exit status has 8 bits, and a code such as 256 must not read as success. */
+    error_end_job(errorcode && errorcode % 256 == 0 ? EXIT_FAILURE : errorcode & 0xff, message);
+}
+
+API(MPI_Initialized)(int *flag)
+{
+    struct call call = CALL;
+    CALL_REPORT(&call, flag, runtime.phase != RUNTIME_NOT_STARTED);
+    return call_end(&call);
+}
+
+API(MPI_Finalized)(int *flag)
+{
+    struct call call = CALL;
+    CALL_REPORT(&call, flag, runtime.phase == RUNTIME_FINISHED);
+    return call_end(&call);
+}
+
+API(MPI_Query_thread)(int *provided)
+{
+    struct call call = CALL;
+    arg_running(&call);
+    CALL_REPORT(&call, provided, runtime.thread_level);
+    return call_end(&call);
+}
+
+API(MPI_Is_thread_main)(int *flag)
+{
+    struct call call = CALL;
+    arg_running(&call);
+    CALL_REPORT(&call, flag, pthread_equal(pthread_self(), runtime.main_thread) != 0);
+    return call_end(&call);
+}
+
+API(MPI_Get_version)(int *version, int *subversion)
+{
+    struct call call = CALL;
+    CALL_REPORT(&call, version, MPI_VERSION);
+    CALL_REPORT(&call, subversion, MPI_SUBVERSION);
+    return call_end(&call);
+}
+
+API(MPI_Get_library_version)(char *version, int *resultlen)
+{
+    struct call call = CALL;
+    call_report_string(&call, version, resultlen, MPI_MAX_LIBRARY_VERSION_STRING, PACKAGE_STRING);
+    return call_end(&call);
+}
+
+API(MPI_Get_processor_name)(char *name, int *resultlen)
+{
+    struct call call = CALL;
+    char host_name[MPI_MAX_PROCESSOR_NAME] = "";
+    gethostname(host_name, sizeof host_name - 1);
+    call_report_string(&call, name, resultlen, sizeof host_name, host_name);
+    return call_end(&call);
+}
+
+API(MPI_Get_hw_resource_info)(MPI_Info *hw_info)
+{
+    struct call call = CALL;
+    arg_running(&call);
+    ARG_POINTER(&call, hw_info);
+    if (call_ok(&call)) {
+        struct info *info = info_new();
+        for (int i = 0; i < HARDWARE_KIND_COUNT; i++)
+            info_set(info, hardware_kinds[i],
+                     hardware_enclosing_part(hardware_kinds[i]) == HARDWARE_NONE ? "false"
+                                                                                 : "true");
+        *hw_info = handle_open(HANDLE_INFO, info);
+    }
+    return call_end(&call);
+}
+
+/* Counts from about the job's start, so that even a float keeps the milliseconds. */
+API_RETURNING(double, MPI_Wtime)(void)
+{
+    static _Atomic int64_t epoch;
+    if (unlikely(!epoch))
+        epoch = runtime.phase == RUNTIME_RUNNING ? host.start_time : clock_nanoseconds();
+    return (double)(clock_nanoseconds() - epoch) / SECOND;
+}
+
+API_RETURNING(double, MPI_Wtick)(void)
+{
+    struct timespec tick;
+    clock_getres(CLOCK_MONOTONIC, &tick);
+    return (double)tick.tv_sec + (double)tick.tv_nsec / SECOND;
+}
+
+API(MPI_Alloc_mem)(MPI_Aint size, MPI_Info info, void *baseptr)
+{
+    struct call call = CALL;
+    arg_running(&call);
+    ARG_NOT_NEGATIVE(&call, size);
+    const char *asked = info_get(arg_hints(&call, info), "mpi_minimum_memory_alignment");
+    long alignment = asked ? strtol(asked, NULL, 10) : CACHE_LINE;
+    REQUIRE(&call, alignment > 0 && (alignment & (alignment - 1)) == 0, MPI_ERR_INFO_VALUE,
+            "mpi_minimum_memory_alignment = \"%s\" is not a power of two", asked);
+    ARG_POINTER(&call, baseptr);
+    REQUIRE(&call, posix_memalign(baseptr, MAX(alignment, CACHE_LINE), size) == 0, MPI_ERR_NO_MEM,
+            "size = %" PRIdPTR " bytes cannot be allocated", size);
+    return call_end(&call);
+}
+
+API(MPI_Free_mem)(void *base)
+{
+    free(base);
+    return MPI_SUCCESS;
+}
+
+API(MPI_Pcontrol)(const int level, ...)
+{
+    (void)level; /* only a profiler that replaces this has a use for it */
+    return MPI_SUCCESS;
+}
+
+int MPIX_Print_config(void)
+{
+    struct call call = CALL;
+    arg_running(&call);
+    if (call_ok(&call))
+        runtime_print_config(stdout);
+    return call_end(&call);
+}

@@ -1,0 +1,236 @@
+/* Sends, receives and probes. */
+#include "p2p/p2p.h"
+
+#include "api/argument.h"
+
+#define ARG_DESTINATION(call, comm, dest, tag) arg_route(call, comm, #dest, dest, #tag, tag, false)
+#define ARG_SOURCE(call, comm, source, tag) arg_route(call, comm, #source, source, #tag, tag, true)
+
+static ALWAYS_INLINE struct route arg_route(struct call *call, struct comm *comm,
+                                            const char *peer_name, int peer, const char *tag_name,
+                                            int tag, bool wildcards)
+{
+    if (peer != MPI_PROC_NULL && !(wildcards && peer == MPI_ANY_SOURCE))
+        arg_rank(call, peer_name, peer, comm, MPI_ERR_RANK);
+    if (!(wildcards && tag == MPI_ANY_TAG))
+        arg_tag(call, tag_name, tag);
+    return (struct route){comm, CHANNEL_USER, peer, tag};
+}
+
+static ALWAYS_INLINE struct leg arg_leg(struct call *call, const void *buf, MPI_Count count,
+                                        MPI_Datatype datatype, int peer, int tag, MPI_Comm comm,
+                                        bool receiving)
+{
+    struct comm *on = ARG_COMM(call, comm);
+    struct buffer buffer = ARG_BUFFER(call, buf, count, datatype);
+    return (struct leg){
+        buffer, arg_route(call, on, receiving ? "source" : "dest", peer, "tag", tag, receiving)};
+}
+
+static ALWAYS_INLINE int send(struct call call, enum send_mode mode, const void *buf,
+                              MPI_Count count, MPI_Datatype datatype, int dest, int tag,
+                              MPI_Comm comm)
+{
+    struct leg leg = arg_leg(&call, buf, count, datatype, dest, tag, comm, false);
+    if (call_ok(&call))
+        call.error = p2p_send(&leg, mode);
+    return call_end(&call);
+}
+
+static ALWAYS_INLINE int send_later(struct call call, enum send_mode mode, bool persistent,
+                                    const void *buf, MPI_Count count, MPI_Datatype datatype,
+                                    int dest, int tag, MPI_Comm comm, MPI_Request *request)
+{
+    struct leg leg = arg_leg(&call, buf, count, datatype, dest, tag, comm, false);
+    ARG_POINTER(&call, request);
+    if (call_ok(&call))
+        call.error = request_issue(p2p_send_request(&leg, mode), persistent, request);
+    return call_end(&call);
+}
+
+#define SEND(count_t, displacement_t) \
+    const void *buf, count_t count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm
+#define SEND_LATER(count_t, displacement_t) SEND(count_t, displacement_t), MPI_Request *request
+#define SEND_FORMS(blocking, nonblocking, mode)                                                  \
+    API_AND_LARGE(blocking, SEND, send(CALL, mode, buf, count, datatype, dest, tag, comm))       \
+    API_AND_LARGE(nonblocking, SEND_LATER,                                                       \
+                  send_later(CALL, mode, false, buf, count, datatype, dest, tag, comm, request)) \
+    API_AND_LARGE(blocking##_init, SEND_LATER,                                                   \
+                  send_later(CALL, mode, true, buf, count, datatype, dest, tag, comm, request))
+
+SEND_FORMS(MPI_Send, MPI_Isend, SEND_STANDARD)
+SEND_FORMS(MPI_Rsend, MPI_Irsend, SEND_STANDARD)
+SEND_FORMS(MPI_Ssend, MPI_Issend, SEND_SYNCHRONOUS)
+SEND_FORMS(MPI_Bsend, MPI_Ibsend, SEND_BUFFERED)
+
+static ALWAYS_INLINE int receive(struct call call, void *buf, MPI_Count count,
+                                 MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+                                 MPI_Status *status)
+{
+    struct leg leg = arg_leg(&call, buf, count, datatype, source, tag, comm, true);
+    if (call_ok(&call))
+        call.error = p2p_receive(&leg, status);
+    return call_end(&call);
+}
+
+static ALWAYS_INLINE int receive_later(struct call call, bool persistent, void *buf,
+                                       MPI_Count count, MPI_Datatype datatype, int source, int tag,
+                                       MPI_Comm comm, MPI_Request *request)
+{
+    struct leg leg = arg_leg(&call, buf, count, datatype, source, tag, comm, true);
+    ARG_POINTER(&call, request);
+    if (call_ok(&call))
+        call.error = request_issue(p2p_receive_request(&leg), persistent, request);
+    return call_end(&call);
+}
+
+#define RECV_FROM(count_t) \
+    void *buf, count_t count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm
+#define RECV(count_t, displacement_t) RECV_FROM(count_t), MPI_Status *status
+#define RECV_LATER(count_t, displacement_t) RECV_FROM(count_t), MPI_Request *request
+
+API_AND_LARGE(MPI_Recv, RECV, receive(CALL, buf, count, datatype, source, tag, comm, status))
+API_AND_LARGE(MPI_Irecv, RECV_LATER,
+              receive_later(CALL, false, buf, count, datatype, source, tag, comm, request))
+API_AND_LARGE(MPI_Recv_init, RECV_LATER,
+              receive_later(CALL, true, buf, count, datatype, source, tag, comm, request))
+
+/* How a call ends that has both a blocking and a nonblocking form. */
+struct ending {
+    bool blocks;
+    MPI_Status *status;
+    MPI_Request *request;
+};
+
+#define NOW(status) ((struct ending){true, status, NULL})
+#define LATER(request) ((struct ending){false, NULL, request})
+
+static void arg_ending(struct call *call, struct ending ending)
+{
+    arg_array(call, "request", ending.request, !ending.blocks);
+}
+
+static int finish(struct request *request, struct ending ending)
+{
+    return ending.blocks ? request_run(request, ending.status)
+                         : request_issue(request, false, ending.request);
+}
+
+static int send_receive(struct call call, struct ending ending, const void *sendbuf,
+                        MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                        void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source,
+                        int recvtag, MPI_Comm comm)
+{
+    struct comm *on = ARG_COMM(&call, comm);
+    struct leg out;
+    struct leg in;
+    out.buffer = ARG_BUFFER(&call, sendbuf, sendcount, sendtype);
+    out.route = ARG_DESTINATION(&call, on, dest, sendtag);
+    in.buffer = ARG_BUFFER(&call, recvbuf, recvcount, recvtype);
+    in.route = ARG_SOURCE(&call, on, source, recvtag);
+    arg_ending(&call, ending);
+    /* The standard wants MPI_Sendrecv_replace for one buffer, but the meaning is plain. */
+    if (call_ok(&call))
+        call.error = finish(p2p_send_receive_request(&out, &in), ending);
+    return call_end(&call);
+}
+
+#define BOTH(count_t)                                                                     \
+    const void *sendbuf, count_t sendcount, MPI_Datatype sendtype, int dest, int sendtag, \
+        void *recvbuf, count_t recvcount, MPI_Datatype recvtype, int source, int recvtag, \
+        MPI_Comm comm
+#define SENDRECV(count_t, displacement_t) BOTH(count_t), MPI_Status *status
+#define ISENDRECV(count_t, displacement_t) BOTH(count_t), MPI_Request *request
+
+API_AND_LARGE(MPI_Sendrecv, SENDRECV,
+              send_receive(CALL, NOW(status), sendbuf, sendcount, sendtype, dest, sendtag, recvbuf,
+                           recvcount, recvtype, source, recvtag, comm))
+API_AND_LARGE(MPI_Isendrecv, ISENDRECV,
+              send_receive(CALL, LATER(request), sendbuf, sendcount, sendtype, dest, sendtag,
+                           recvbuf, recvcount, recvtype, source, recvtag, comm))
+
+static int replace(struct call call, struct ending ending, void *buf, MPI_Count count,
+                   MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag,
+                   MPI_Comm comm)
+{
+    ARG_COMM(&call, comm);
+    ARG_BUFFER(&call, buf, count, datatype);
+    return send_receive(call, ending, buf, count, datatype, dest, sendtag, buf, count, datatype,
+                        source, recvtag, comm);
+}
+
+#define IN_ONE(count_t)                                                                 \
+    void *buf, count_t count, MPI_Datatype datatype, int dest, int sendtag, int source, \
+        int recvtag, MPI_Comm comm
+#define REPLACE(count_t, displacement_t) IN_ONE(count_t), MPI_Status *status
+#define IREPLACE(count_t, displacement_t) IN_ONE(count_t), MPI_Request *request
+
+API_AND_LARGE(MPI_Sendrecv_replace, REPLACE,
+              replace(CALL, NOW(status), buf, count, datatype, dest, sendtag, source, recvtag,
+                      comm))
+API_AND_LARGE(MPI_Isendrecv_replace, IREPLACE,
+              replace(CALL, LATER(request), buf, count, datatype, dest, sendtag, source, recvtag,
+                      comm))
+
+static int receive_matched(struct call call, struct ending ending, void *buf, MPI_Count count,
+                           MPI_Datatype datatype, MPI_Message *message)
+{
+    arg_running(&call);
+    ARG_POINTER(&call, message);
+    if (call_ok(&call) && *message != MPI_MESSAGE_NO_PROC) {
+        const struct matched *matched = arg_handle(&call, "*message", *message, HANDLE_MESSAGE);
+        call.comm = matched ? matched->comm : NULL;
+    }
+    struct buffer buffer = ARG_BUFFER(&call, buf, count, datatype);
+    arg_ending(&call, ending);
+    if (!call_ok(&call))
+        return call_end(&call);
+
+    /* The message may hold the last reference to the communicator, whose handler we need. */
+    struct request *request = p2p_matched_request(&buffer, *message);
+    struct comm *held = comm_retain(request->comm);
+    *message = MPI_MESSAGE_NULL;
+    call.error = finish(request, ending);
+    int result = call_end(&call);
+    comm_release(held);
+    return result;
+}
+
+#define MATCHED(count_t) void *buf, count_t count, MPI_Datatype datatype, MPI_Message *message
+#define MRECV(count_t, displacement_t) MATCHED(count_t), MPI_Status *status
+#define IMRECV(count_t, displacement_t) MATCHED(count_t), MPI_Request *request
+
+API_AND_LARGE(MPI_Mrecv, MRECV, receive_matched(CALL, NOW(status), buf, count, datatype, message))
+API_AND_LARGE(MPI_Imrecv, IMRECV,
+              receive_matched(CALL, LATER(request), buf, count, datatype, message))
+
+static int probe(struct call call, bool block, bool take, int source, int tag, MPI_Comm comm,
+                 int *flag, MPI_Message *message, MPI_Status *status)
+{
+    struct comm *on = ARG_COMM(&call, comm);
+    struct route route = ARG_SOURCE(&call, on, source, tag);
+    ARG_ARRAY(&call, message, take);
+    CALL_REPORT(&call, flag, message_probe(&route, block, message, status));
+    return call_end(&call);
+}
+
+API(MPI_Probe)(int source, int tag, MPI_Comm comm, MPI_Status *status)
+{
+    return probe(CALL, true, false, source, tag, comm, &(int){0}, NULL, status);
+}
+
+API(MPI_Iprobe)(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
+{
+    return probe(CALL, false, false, source, tag, comm, flag, NULL, status);
+}
+
+API(MPI_Mprobe)(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status)
+{
+    return probe(CALL, true, true, source, tag, comm, &(int){0}, message, status);
+}
+
+API(MPI_Improbe)
+(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status)
+{
+    return probe(CALL, false, true, source, tag, comm, flag, message, status);
+}

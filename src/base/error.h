@@ -1,0 +1,33 @@
+/*
+ * Errors travel as MPI error classes in return values. Whoever detects one describes it with
+ * error_set(); api/ adds the rank and the call, and raises it.
+ */
+#pragma once
+
+#include <mpi.h>
+
+#include "base/compiler.h"
+
+/* The job's exit status after a fatal MPI error. */
+#define ERROR_EXIT_STATUS 70
+
+/* Records the description for this thread, and yields `class`. */
+#define error_set(class, ...) (error_describe(__VA_ARGS__), (class))
+
+COLD PRINTF_LIKE(1) void error_describe(const char *format, ...);
+const char *error_description(void);
+
+/* Ends the job, for failures that no caller could handle. */
+COLD PRINTF_LIKE(1) _Noreturn void error_fatal(const char *format, ...);
+
+/* Ends the job with `status`. `message` is the whole report. */
+_Noreturn void error_end_job(int status, const char *message);
+
+COLD PRINTF_LIKE(1) void error_warn(const char *format, ...);
+
+/* "rank 3: ", or nothing while the rank is unknown. */
+const char *error_rank_prefix(void);
+void error_set_rank(int rank);
+
+/* The hook reports `message` and ends every rank. If it returns, we report and exit ourselves. */
+void error_set_fatal_hook(void (*hook)(int status, const char *message));

@@ -1,0 +1,87 @@
+#include "base/handle.h"
+
+#include "base/memory.h"
+
+struct handle_table handle_table;
+
+static void create_table(void)
+{
+    handle_table.capacity = 2 * HANDLE_PREDEFINED_COUNT;
+    handle_table.slots = memory_zeroed(handle_table.capacity, sizeof(struct handle_slot));
+    handle_table.count = HANDLE_PREDEFINED_COUNT;
+}
+
+COLD static void add_unused_slot(void)
+{
+    if (!handle_table.slots)
+        create_table();
+    handle_table.slots = memory_grow(handle_table.slots, &handle_table.capacity,
+                                     handle_table.count + 1, sizeof(struct handle_slot));
+    handle_table.first_unused = (uint32_t)handle_table.count++;
+    handle_table.slots[handle_table.first_unused] = (struct handle_slot){.generation = 1};
+}
+
+static void *handle_of(uint32_t index)
+{
+    return (void *)((uintptr_t)handle_table.slots[index].generation << 32 | index);
+}
+
+void *handle_open(enum handle_kind kind, void *object)
+{
+    if (!handle_table.first_unused)
+        add_unused_slot();
+    uint32_t index = handle_table.first_unused;
+    struct handle_slot *slot = &handle_table.slots[index];
+    handle_table.first_unused = slot->next_unused;
+    slot->kind = kind;
+    slot->object = object;
+    return handle_of(index);
+}
+
+void handle_open_predefined(const void *handle, enum handle_kind kind, void *object)
+{
+    if (!handle_table.slots)
+        create_table();
+    handle_table.slots[(uintptr_t)handle] = (struct handle_slot){.kind = kind, .object = object};
+}
+
+void handle_close(const void *handle)
+{
+    uint32_t index = (uint32_t)(uintptr_t)handle;
+    struct handle_slot *slot = &handle_table.slots[index];
+    slot->kind = HANDLE_UNUSED;
+    if (handle_is_predefined(handle))
+        return;
+    slot->generation++;
+    slot->next_unused = handle_table.first_unused;
+    handle_table.first_unused = index;
+}
+
+void handle_retire_all_but(unsigned kinds)
+{
+    for (size_t index = HANDLE_PREDEFINED_COUNT; index < handle_table.count; index++)
+        if (!(kinds >> handle_table.slots[index].kind & 1))
+            handle_table.slots[index].kind = HANDLE_UNUSED;
+}
+
+static bool is_allocated(uint32_t index)
+{
+    return index >= HANDLE_PREDEFINED_COUNT && index < handle_table.count;
+}
+
+bool handle_was_closed(const void *handle)
+{
+    uint32_t index = (uint32_t)(uintptr_t)handle;
+    uint32_t generation = (uintptr_t)handle >> 32;
+    return is_allocated(index) && generation && generation < handle_table.slots[index].generation;
+}
+
+int handle_to_int(const void *handle)
+{
+    return (int)(uint32_t)(uintptr_t)handle;
+}
+
+void *handle_from_int(int index)
+{
+    return is_allocated(index) ? handle_of(index) : (void *)(intptr_t)index;
+}

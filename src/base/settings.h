@@ -1,0 +1,13 @@
+/* The library's settings, which are environment variables. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+extern struct settings {
+    bool shared_collectives;
+} settings;
+
+/* A value that is not understood ends the job. */
+void settings_load(void);
+void settings_print(FILE *stream);

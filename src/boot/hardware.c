@@ -1,0 +1,57 @@
+#include "boot/hardware.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include <hwloc.h>
+
+#include "base/error.h"
+
+#define PREFIX "hwloc://"
+
+const char *const hardware_kinds[HARDWARE_KIND_COUNT] = {
+    PREFIX "Machine", PREFIX "Package", PREFIX "Die",  PREFIX "NUMANode", PREFIX "L3Cache",
+    PREFIX "L2Cache", PREFIX "L1Cache", PREFIX "Core", PREFIX "PU",
+};
+
+static hwloc_topology_t topology;
+
+static void load(void)
+{
+    if (!topology && (hwloc_topology_init(&topology) != 0 || hwloc_topology_load(topology) != 0))
+        error_fatal("hwloc cannot describe this host: %s", strerror(errno));
+}
+
+int hardware_enclosing_part(const char *kind)
+{
+    if (strncmp(kind, PREFIX, strlen(PREFIX)) == 0)
+        kind += strlen(PREFIX);
+    hwloc_obj_type_t type;
+    if (hwloc_type_sscanf(kind, &type, NULL, 0) != 0)
+        return HARDWARE_NONE;
+
+    load();
+    hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
+    hwloc_obj_t part = NULL;
+    if (hwloc_get_cpubind(topology, cpus, HWLOC_CPUBIND_PROCESS) == 0) {
+        hwloc_bitmap_and(cpus, cpus, hwloc_topology_get_topology_cpuset(topology));
+        do
+            part = hwloc_get_next_obj_by_type(topology, type, part);
+        while (part && !(part->cpuset && hwloc_bitmap_isincluded(cpus, part->cpuset)));
+    }
+    hwloc_bitmap_free(cpus);
+    /* A logical index would depend on the cpuset that each rank is confined to. */
+    return part ? hwloc_bitmap_first(part->complete_cpuset) : HARDWARE_NONE;
+}
+
+void hardware_unload(void)
+{
+    if (topology)
+        hwloc_topology_destroy(topology);
+    topology = NULL;
+}
+
+const char *hardware_library_version(void)
+{
+    return HWLOC_VERSION;
+}

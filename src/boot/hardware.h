@@ -1,0 +1,18 @@
+/* The parts of this host to which the process is bound, from hwloc, which is loaded on first use.
+ */
+#pragma once
+
+#define HARDWARE_NONE (-1)
+#define HARDWARE_KIND_COUNT 9
+
+/* The kinds of part, from the largest to the smallest, as "hwloc://Package". */
+extern const char *const hardware_kinds[HARDWARE_KIND_COUNT];
+
+/*
+ * Which part of this kind holds every CPU that the process may use. HARDWARE_NONE if no single one
+ * does, or if the kind is unknown. The "hwloc://" may be left out.
+ */
+int hardware_enclosing_part(const char *kind);
+
+void hardware_unload(void);
+const char *hardware_library_version(void);

@@ -1,0 +1,156 @@
+/*
+ * The shared memory is a memfd, which peers open through /proc. It has no name for another user to
+ * find or for a killed job to leave behind, and it takes nothing from a container's small /dev/shm.
+ */
+#include "boot/host.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/settings.h"
+#include "boot/cpu_quota.h"
+#include "boot/job.h"
+
+#define PATH_KEY JOB_KEY("memory")
+
+struct header {
+    pthread_barrier_t barrier;
+    pthread_mutex_t lock;
+    cpu_set_t cpus; /* the union of the ranks' affinity masks */
+    int cpu_quota;
+    int64_t start_time;
+    int64_t shm_free;
+    bool shared_collectives;
+};
+
+struct host host;
+
+static int file = -1;
+static off_t file_size;
+static struct header *header;
+static struct {
+    void *start;
+    size_t size;
+} mappings[8];
+static size_t mapping_count;
+
+void *host_share(size_t size)
+{
+    size = ROUND_UP(size, (size_t)getpagesize());
+    /* Unlike ftruncate, this never shrinks the file under a rank that is further ahead. */
+    int failed = fallocate(file, 0, file_size + (off_t)size - 1, 1);
+    void *start =
+        failed ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, file_size);
+    if (start == MAP_FAILED)
+        error_fatal("cannot map %zu bytes of shared memory: %s", size, strerror(errno));
+    madvise(start, size, MADV_DONTDUMP);
+    file_size += (off_t)size;
+
+    assert(mapping_count < COUNT_OF(mappings));
+    mappings[mapping_count].start = start;
+    mappings[mapping_count++].size = size;
+    return start;
+}
+
+static void init_synchronization(void)
+{
+    pthread_barrierattr_t barrier;
+    pthread_barrierattr_init(&barrier);
+    pthread_barrierattr_setpshared(&barrier, PTHREAD_PROCESS_SHARED);
+    pthread_barrier_init(&header->barrier, &barrier, job.local_size);
+
+    pthread_mutexattr_t lock;
+    pthread_mutexattr_init(&lock);
+    pthread_mutexattr_setpshared(&lock, PTHREAD_PROCESS_SHARED);
+    pthread_mutex_init(&header->lock, &lock);
+}
+
+void host_offer(void)
+{
+    if (job.local_rank != 0)
+        return;
+    file = memfd_create("mpi-lite", MFD_CLOEXEC);
+    if (file < 0 || fchmod(file, S_IRUSR | S_IWUSR) != 0)
+        error_fatal("cannot create shared memory: %s", strerror(errno));
+    header = host_share(sizeof *header);
+    init_synchronization();
+
+    struct statvfs shm;
+    if (statvfs("/dev/shm", &shm) == 0)
+        header->shm_free = (int64_t)(shm.f_bavail * shm.f_frsize);
+    header->start_time = clock_nanoseconds();
+    header->cpu_quota = job.local_size > 1 ? cpu_quota("") : CPU_QUOTA_NONE;
+    header->shared_collectives = settings.shared_collectives;
+
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), file);
+    job_publish(PATH_KEY, path, strlen(path) + 1);
+}
+
+static void open_leaders_memory(void)
+{
+    char *path = job_lookup(job.local_ranks[0], PATH_KEY);
+    file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        error_fatal("cannot open the shared memory of rank %d, %s: %s", job.local_ranks[0], path,
+                    strerror(errno));
+    free(path);
+    header = host_share(sizeof *header);
+}
+
+void host_attach(void)
+{
+    if (job.local_rank != 0)
+        open_leaders_memory();
+    host.start_time = header->start_time;
+    host.shm_free = header->shm_free;
+    host.shared_collectives = header->shared_collectives;
+
+    cpu_set_t mine;
+    if (sched_getaffinity(0, sizeof mine, &mine) != 0)
+        memset(&mine, 0xff, sizeof mine); /* the machine has more CPUs than the set holds */
+    host_lock();
+    CPU_OR(&header->cpus, &header->cpus, &mine);
+    host_unlock();
+}
+
+void host_start(void)
+{
+    host_barrier();
+    close(file);
+    host.cores = MIN(CPU_COUNT(&header->cpus), header->cpu_quota);
+    host.crowded = job.local_size > host.cores;
+}
+
+void host_barrier(void)
+{
+    pthread_barrier_wait(&header->barrier);
+}
+
+void host_lock(void)
+{
+    pthread_mutex_lock(&header->lock);
+}
+
+void host_unlock(void)
+{
+    pthread_mutex_unlock(&header->lock);
+}
+
+void host_detach(void)
+{
+    while (mapping_count--)
+        munmap(mappings[mapping_count].start, mappings[mapping_count].size);
+}

@@ -1,0 +1,38 @@
+/* What the ranks of one host share: memory, and the facts on which they must decide alike. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+extern struct host {
+    int64_t start_time;      /* of the leader, on base/clock.h */
+    int64_t shm_free;        /* bytes free in /dev/shm when the job began */
+    bool shared_collectives; /* the leader's setting */
+    int cores;               /* that the ranks may use; known after host_start() */
+    bool crowded;            /* ranks outnumber those cores; likewise */
+} host;
+
+/* Before job_exchange(): the host's leader creates the shared memory and publishes it. */
+void host_offer(void);
+
+/* After job_exchange(): the other ranks open it. */
+void host_attach(void);
+
+/*
+ * Maps `size` zeroed bytes, of which only the touched pages cost anything. Every rank of the host
+ * makes the same calls in the same order, between host_attach() and host_start().
+ */
+void *host_share(size_t size);
+
+/* Waits for the host's other ranks: all that they wrote before is visible after. */
+void host_start(void);
+
+/* Waits for the host's other ranks, asleep. */
+void host_barrier(void);
+
+void host_lock(void);
+void host_unlock(void);
+
+/* Unmaps everything that host_share() returned. */
+void host_detach(void);

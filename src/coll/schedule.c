@@ -1,0 +1,299 @@
+#include "coll/schedule.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "p2p/message.h"
+#include "progress/progress.h"
+
+struct step {
+    enum {
+        STEP_SEND,
+        STEP_RECEIVE,
+        STEP_WAIT,
+        STEP_COPY,
+        STEP_COMBINE,
+        STEP_CALL,
+    } kind;
+    union {
+        struct {
+            struct net_op op;
+            struct route route;
+        } transfer;
+        struct {
+            struct buffer to, from;
+        } copy;
+        struct {
+            struct op *op;
+            struct datatype *type;
+            struct buffer out;
+            const char **inputs;
+            int input_count;
+        } combine;
+        struct {
+            int (*function)(void *argument);
+            void *argument;
+        } call;
+    };
+};
+
+struct scratch {
+    struct scratch *next;
+    _Alignas(max_align_t) char bytes[];
+};
+
+struct schedule {
+    struct request request;
+    struct task task;
+    struct party party;
+    struct step *steps;
+    size_t count, capacity;
+    size_t next;    /* the first step that has not begun */
+    size_t settled; /* the first transfer that may be pending */
+    struct scratch *scratch;
+    int error; /* the first. The steps go on regardless, so that no peer is left waiting. */
+    char *error_details;
+};
+
+struct party party_of(struct comm *comm)
+{
+    int tag = (int)(comm->collectives++ & match_bits.tag_max);
+    return (struct party){comm, CHANNEL_COLLECTIVE, tag, comm->rank, comm->size, NULL};
+}
+
+struct schedule *schedule_new(struct party party)
+{
+    struct schedule *schedule = memory_alloc(1, sizeof *schedule);
+    *schedule = (struct schedule){.request.comm = comm_retain(party.comm), .party = party};
+    return schedule;
+}
+
+struct party *schedule_party(struct schedule *schedule)
+{
+    return &schedule->party;
+}
+
+static struct step *add_step(struct schedule *schedule, int kind)
+{
+    schedule->steps = memory_grow(schedule->steps, &schedule->capacity, schedule->count + 1,
+                                  sizeof *schedule->steps);
+    struct step *step = &schedule->steps[schedule->count++];
+    step->kind = kind;
+    return step;
+}
+
+static struct buffer held(struct buffer buffer)
+{
+    datatype_retain(buffer.type);
+    return buffer;
+}
+
+static void add_transfer(struct schedule *schedule, int kind, struct buffer data, int peer)
+{
+    const struct party *party = &schedule->party;
+    struct step *step = add_step(schedule, kind);
+    step->transfer.op.buffer = held(data);
+    step->transfer.route = (struct route){party->comm, party->channel,
+                                          party->ranks ? party->ranks[peer] : peer, party->tag};
+}
+
+void schedule_send(struct schedule *schedule, struct buffer data, int peer)
+{
+    add_transfer(schedule, STEP_SEND, data, peer);
+}
+
+void schedule_receive(struct schedule *schedule, struct buffer data, int peer)
+{
+    add_transfer(schedule, STEP_RECEIVE, data, peer);
+}
+
+void schedule_wait(struct schedule *schedule)
+{
+    add_step(schedule, STEP_WAIT);
+}
+
+void schedule_copy(struct schedule *schedule, struct buffer to, struct buffer from)
+{
+    struct step *step = add_step(schedule, STEP_COPY);
+    step->copy.to = held(to);
+    step->copy.from = held(from);
+}
+
+void schedule_combine(struct schedule *schedule, const struct collective *call, struct buffer out,
+                      const char *const inputs[], int input_count)
+{
+    struct step *step = add_step(schedule, STEP_COMBINE);
+    step->combine.op = op_retain(call->op);
+    step->combine.type = datatype_retain(call->send.buffer.type);
+    step->combine.out = out;
+    step->combine.inputs = memory_copy(inputs, input_count, sizeof *inputs);
+    step->combine.input_count = input_count;
+}
+
+void schedule_call(struct schedule *schedule, int (*function)(void *argument), void *argument)
+{
+    struct step *step = add_step(schedule, STEP_CALL);
+    step->call.function = function;
+    step->call.argument = argument;
+}
+
+struct buffer schedule_scratch(struct schedule *schedule, int64_t size)
+{
+    struct scratch *scratch = memory_alloc(1, sizeof *scratch + size);
+    scratch->next = schedule->scratch;
+    schedule->scratch = scratch;
+    return buffer_of_bytes(scratch->bytes, size);
+}
+
+struct buffer schedule_stage(struct schedule *schedule, struct buffer data)
+{
+    struct buffer copy = schedule_scratch(schedule, buffer_size(&data));
+    schedule_copy(schedule, copy, data);
+    return copy;
+}
+
+int schedule_truncated(int peer, int64_t size, const struct buffer *buffer)
+{
+    return error_set(MPI_ERR_TRUNCATE,
+                     "rank %d sends %" PRId64 " bytes, but the buffer for them holds %" PRId64
+                     " (count = %" PRId64 " of %s)",
+                     peer, size, buffer_size(buffer), buffer->count, datatype_label(buffer->type));
+}
+
+int schedule_copy_now(const struct buffer *to, const struct buffer *from, int rank)
+{
+    buffer_copy(to, from);
+    if (buffer_size(from) > buffer_size(to))
+        return schedule_truncated(rank, buffer_size(from), to);
+    return MPI_SUCCESS;
+}
+
+static void note(struct schedule *schedule, int error)
+{
+    if (!error || schedule->error)
+        return;
+    schedule->error = error;
+    free(schedule->error_details);
+    schedule->error_details = memory_copy_string(error_description());
+}
+
+static bool transfers_are_complete(struct schedule *schedule)
+{
+    for (; schedule->settled < schedule->next; schedule->settled++) {
+        const struct step *step = &schedule->steps[schedule->settled];
+        if (step->kind != STEP_SEND && step->kind != STEP_RECEIVE)
+            continue;
+        const struct net_op *op = &step->transfer.op;
+        if (op->state == NET_PENDING)
+            return false;
+        if (op->state == NET_TRUNCATED)
+            note(schedule,
+                 schedule_truncated(step->transfer.route.peer, op->arrived.size, &op->buffer));
+    }
+    return true;
+}
+
+/* False if the step has to wait. */
+static bool take_step(struct schedule *schedule, struct step *step)
+{
+    switch (step->kind) {
+    case STEP_SEND:
+        message_send(&step->transfer.op, &step->transfer.route, false);
+        break;
+    case STEP_RECEIVE:
+        message_receive(&step->transfer.op, &step->transfer.route);
+        break;
+    case STEP_WAIT:
+        return transfers_are_complete(schedule);
+    case STEP_COPY:
+        note(schedule,
+             schedule_copy_now(&step->copy.to, &step->copy.from, schedule->request.comm->rank));
+        break;
+    case STEP_COMBINE:
+        op_combine(step->combine.op, step->combine.type, step->combine.out.base,
+                   step->combine.inputs, step->combine.input_count, step->combine.out.count);
+        break;
+    case STEP_CALL:
+        note(schedule, step->call.function(step->call.argument));
+        break;
+    }
+    return true;
+}
+
+static bool advance(struct task *task)
+{
+    struct schedule *schedule = CONTAINER_OF(task, struct schedule, task);
+    while (schedule->next < schedule->count &&
+           take_step(schedule, &schedule->steps[schedule->next]))
+        schedule->next++;
+    return schedule->next == schedule->count;
+}
+
+static struct schedule *schedule_of(const struct request *request)
+{
+    return CONTAINER_OF(request, struct schedule, request);
+}
+
+static int start(struct request *request)
+{
+    struct schedule *schedule = schedule_of(request);
+    schedule->next = schedule->settled = 0;
+    schedule->error = MPI_SUCCESS;
+    if (!advance(&schedule->task))
+        progress_add_task(&schedule->task);
+    return MPI_SUCCESS;
+}
+
+static bool is_complete(const struct request *request)
+{
+    return schedule_of(request)->next == schedule_of(request)->count;
+}
+
+static int result(struct request *request, MPI_Status *status)
+{
+    const struct schedule *schedule = schedule_of(request);
+    status_fill_empty(status);
+    return schedule->error ? error_set(schedule->error, "%s", schedule->error_details)
+                           : MPI_SUCCESS;
+}
+
+static void release_step(struct step *step)
+{
+    if (step->kind == STEP_SEND || step->kind == STEP_RECEIVE) {
+        datatype_release(step->transfer.op.buffer.type);
+    } else if (step->kind == STEP_COPY) {
+        datatype_release(step->copy.to.type);
+        datatype_release(step->copy.from.type);
+    } else if (step->kind == STEP_COMBINE) {
+        op_release(step->combine.op);
+        datatype_release(step->combine.type);
+        free(step->combine.inputs);
+    }
+}
+
+static void destroy(struct request *request)
+{
+    struct schedule *schedule = schedule_of(request);
+    for (size_t i = 0; i < schedule->count; i++)
+        release_step(&schedule->steps[i]);
+    while (schedule->scratch) {
+        struct scratch *scratch = schedule->scratch;
+        schedule->scratch = scratch->next;
+        free(scratch);
+    }
+    comm_release(request->comm);
+    free(schedule->steps);
+    free(schedule->error_details);
+    free(schedule);
+}
+
+struct request *schedule_finish(struct schedule *schedule)
+{
+    static const struct request_ops ops = {start, is_complete, result, NULL, destroy};
+    schedule_wait(schedule);
+    schedule->request.ops = &ops;
+    schedule->task.advance = advance;
+    return &schedule->request;
+}

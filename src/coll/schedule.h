@@ -1,0 +1,52 @@
+/*
+ * A schedule is one rank's part in a collective, as a list of steps. Sends and receives only start;
+ * schedule_wait() holds back the later steps until all of them so far are complete. The same
+ * schedule serves the blocking, nonblocking and persistent forms.
+ */
+#pragma once
+
+#include "coll/collective.h"
+
+/* The ranks that the next steps are among. */
+struct party {
+    struct comm *comm;
+    enum channel channel;
+    int tag;
+    int rank, size;
+    const int *ranks; /* in `comm`; NULL if they are the same */
+};
+
+struct schedule;
+
+/* Takes the communicator's next tag, so all its ranks must do this in the same order. */
+struct party party_of(struct comm *comm);
+
+struct schedule *schedule_new(struct party party);
+struct party *schedule_party(struct schedule *schedule);
+
+void schedule_send(struct schedule *schedule, struct buffer data, int peer);
+void schedule_receive(struct schedule *schedule, struct buffer data, int peer);
+void schedule_wait(struct schedule *schedule);
+void schedule_copy(struct schedule *schedule, struct buffer to, struct buffer from);
+
+/* Combines packed `inputs`, in that order, with the operator and type of `call`. */
+void schedule_combine(struct schedule *schedule, const struct collective *call, struct buffer out,
+                      const char *const inputs[], int input_count);
+
+/* Calls `function`, whose error becomes the schedule's. */
+void schedule_call(struct schedule *schedule, int (*function)(void *argument), void *argument);
+
+/* Bytes that live as long as the schedule. */
+struct buffer schedule_scratch(struct schedule *schedule, int64_t size);
+
+/* A packed copy of `data` in such bytes, made when this step is reached. */
+struct buffer schedule_stage(struct schedule *schedule, struct buffer data);
+
+/* Ends the list. The request owns the schedule. */
+struct request *schedule_finish(struct schedule *schedule);
+
+/* The error for a block from `peer` that is larger than its buffer. */
+COLD int schedule_truncated(int peer, int64_t size, const struct buffer *buffer);
+
+/* Copies this rank's block for itself, with the same check. */
+int schedule_copy_now(const struct buffer *to, const struct buffer *from, int rank);

@@ -1,0 +1,181 @@
+/*
+ * Reductions and scans on a board. A chunk at a time, ranks post their input, and each combines
+ * what it needs straight from the others' posts. For a large Allreduce each combines only a slice,
+ * and a second round passes the slices about.
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "coll/shared.h"
+
+/* Reading every rank's whole input costs more than a second round from about here. */
+#define SLICE_FROM (32 * KIB)
+
+/* Of packed bytes of the vector. */
+struct range {
+    int64_t from, to;
+};
+
+struct reduction {
+    const struct collective *call;
+    struct board *board;
+    const char *input; /* packed */
+    char *output;      /* packed; it holds the range `wanted` */
+    int64_t size;      /* of the input */
+    struct range wanted;
+    int contributors; /* to this rank's result: so many of the lowest ranks */
+};
+
+static struct range overlap(struct range a, struct range b)
+{
+    int64_t from = MIN(MAX(a.from, b.from), a.to);
+    return (struct range){from, MAX(from, MIN(a.to, b.to))};
+}
+
+static void copy_range(char *to, const char *from, int64_t size)
+{
+    if (size > 0)
+        memcpy(to, from, size);
+}
+
+/* Posts a chunk of the input, but for the part of it that only this rank reads. */
+static void post_input(const struct reduction *r, struct range chunk, struct range private)
+{
+    char *data = board_reserve(r->board, chunk.to - chunk.from);
+    copy_range(data, r->input + chunk.from, private.from - chunk.from);
+    copy_range(data + (private.to - chunk.from), r->input + private.to, chunk.to - private.to);
+    board_post(r->board, shared_label(r->call, r->size));
+}
+
+static int combine_part(const struct reduction *r, struct range chunk, struct range part)
+{
+    const struct collective *call = r->call;
+    const char **inputs = r->board->scratch;
+    int error = MPI_SUCCESS;
+    for (int peer = 0; peer < r->contributors; peer++) {
+        if (peer == r->board->rank) {
+            inputs[peer] = r->input + part.from;
+            continue;
+        }
+        const struct board_slot *slot = shared_await(call, peer, &error);
+        if (slot && slot->label.size != r->size)
+            error = error_set(slot->label.size > r->size ? MPI_ERR_TRUNCATE : MPI_ERR_COUNT,
+                              "this rank gives %" PRId64 " bytes (count = %" PRId64 " of %s), but "
+                              "rank %d gives %" PRId64,
+                              r->size, call->send.buffer.count,
+                              datatype_label(call->send.buffer.type), peer, slot->label.size);
+        if (error)
+            return error;
+        inputs[peer] = board_data(slot) + (part.from - chunk.from);
+    }
+    if (part.to > part.from)
+        op_combine(call->op, call->send.buffer.type, r->output + (part.from - r->wanted.from),
+                   inputs, r->contributors, part.to - part.from);
+    return MPI_SUCCESS;
+}
+
+static int reduce_chunk(const struct reduction *r, struct range chunk)
+{
+    enum collective_kind kind = r->call->kind;
+    struct range part = overlap(chunk, r->wanted);
+    struct range nothing = {chunk.to, chunk.to};
+    if (kind != COLL_REDUCE || r->board->rank != r->call->root)
+        post_input(r, chunk, kind == COLL_REDUCE_SCATTER ? part : nothing);
+    int error = part.to > part.from || chunk.from == 0 ? combine_part(r, chunk, part) : 0;
+    board_advance(r->board);
+    return error;
+}
+
+static struct range slice_of(const struct reduction *r, struct range chunk, int rank)
+{
+    int64_t item = datatype_size(r->call->send.buffer.type);
+    int64_t count = (chunk.to - chunk.from) / item;
+    return (struct range){chunk.from + slice_start(count, r->board->size, rank) * item,
+                          chunk.from + slice_start(count, r->board->size, rank + 1) * item};
+}
+
+static int reduce_chunk_in_slices(const struct reduction *r, struct range chunk)
+{
+    struct board *board = r->board;
+    struct range mine = slice_of(r, chunk, board->rank);
+    post_input(r, chunk, mine);
+    int error = combine_part(r, chunk, mine);
+    board_advance(board);
+    if (error)
+        return error;
+
+    copy_range(board_reserve(board, mine.to - mine.from), r->output + mine.from,
+               mine.to - mine.from);
+    board_post(board, shared_label(r->call, r->size));
+    for (int i = 1; i < board->size; i++) {
+        int peer = (board->rank + i) % board->size;
+        struct range theirs = slice_of(r, chunk, peer);
+        copy_range(r->output + theirs.from, board_data(board_await(board, peer)),
+                   theirs.to - theirs.from);
+    }
+    board_advance(board);
+    return MPI_SUCCESS;
+}
+
+static int reduce_packed(const struct reduction *r)
+{
+    const struct collective *call = r->call;
+    bool is_users = op_is_users(call->op); /* which gets the whole vector: see op_combine() */
+    bool in_slices =
+        call->kind == COLL_ALLREDUCE && !is_users && r->size * r->board->size >= SLICE_FROM;
+    int64_t step = shared_chunk_size();
+    if (is_users || r->size <= step)
+        step = r->size;
+    else
+        step -= step % datatype_size(call->send.buffer.type);
+
+    int error;
+    struct range chunk = {0, 0};
+    do {
+        chunk = (struct range){chunk.to, MIN(chunk.to + step, r->size)};
+        error = in_slices ? reduce_chunk_in_slices(r, chunk) : reduce_chunk(r, chunk);
+    } while (!error && chunk.to < r->size);
+    return error;
+}
+
+static int contributors_to(const struct collective *call, int rank)
+{
+    if (call->kind == COLL_SCAN || call->kind == COLL_EXSCAN)
+        return rank + (call->kind == COLL_SCAN);
+    return call->kind == COLL_REDUCE && rank != call->root ? 0 : call->comm->size;
+}
+
+int shared_reduce(const struct collective *call, const struct party *party)
+{
+    const struct buffer *input = &call->send.buffer;
+    const struct buffer *output = &call->receive.buffer;
+    struct reduction r = {.call = call,
+                          .board = call->comm->board,
+                          .size = buffer_size(input),
+                          .contributors = contributors_to(call, party->rank)};
+    bool scatters = call->kind == COLL_REDUCE_SCATTER;
+    for (int peer = 0; scatters && peer < party->rank; peer++)
+        r.wanted.from += blocks_count(&call->receive, peer) * datatype_size(input->type);
+    int64_t output_size = r.contributors ? buffer_size(output) : 0;
+    r.wanted.to = r.wanted.from + output_size;
+
+    /* Scattering in place moves the result onto input that is still needed. */
+    char *packed_in = NULL;
+    char *packed_out = NULL;
+    if (!buffer_is_dense(input) || (scatters && call->in_place))
+        packed_in = buffer_packed_copy(input);
+    r.input = packed_in ? packed_in : buffer_start(input);
+    if (output_size && !buffer_is_dense(output))
+        r.output = packed_out = memory_alloc(output_size, 1);
+    else if (output_size)
+        r.output = buffer_start(output);
+
+    int error = reduce_packed(&r);
+    if (packed_out && !error)
+        buffer_unpack(output, 0, output_size, packed_out);
+    free(packed_in);
+    free(packed_out);
+    return error;
+}

@@ -1,0 +1,50 @@
+/*
+ * Bcast and Allgather on a board: data is written once and read by all, a chunk a round. Readers go
+ * by the sizes that writers declare, so ranks stay in step even if their arguments disagree.
+ */
+#include "coll/shared.h"
+
+/* Returns the size of the writer's whole block. */
+static int64_t read_chunk(const struct collective *call, int writer, int64_t from, int *error)
+{
+    const struct board_slot *slot = shared_await(call, writer, error);
+    if (!slot)
+        return 0;
+    struct buffer block = blocks_at(&call->receive, writer);
+    int64_t size = slot->label.size;
+    if (size > buffer_size(&block))
+        *error = schedule_truncated(writer, size, &block);
+    int64_t rest = MIN(size, buffer_size(&block)) - from;
+    buffer_unpack(&block, from, MIN(rest, shared_chunk_size()), board_data(slot));
+    return size;
+}
+
+int shared_spread(const struct collective *call, const struct party *party)
+{
+    struct board *board = call->comm->board;
+    struct span writers = span_of_blocks(call, false);
+    bool writes = span_holds(writers, party->rank);
+    const struct buffer *mine = &call->send.buffer;
+    int64_t chunk = shared_chunk_size();
+    int64_t longest = writes ? buffer_size(mine) : 0;
+    int error = MPI_SUCCESS;
+
+    /* Every writer posts in every round, if only its label, until the longest block is through. */
+    for (int64_t from = 0; from == 0 || from < longest; from += chunk) {
+        if (writes) {
+            int64_t length = MIN(buffer_size(mine) - from, chunk);
+            buffer_pack(mine, from, length, board_reserve(board, length));
+            board_post(board, shared_label(call, buffer_size(mine)));
+        }
+        if (from == 0 && call->kind == COLL_ALLGATHER) {
+            struct buffer own_place = blocks_at(&call->receive, party->rank);
+            error = schedule_copy_now(&own_place, mine, party->rank);
+        }
+        for (int writer = writers.first; writer < writers.end; writer++) {
+            int64_t size = writer == party->rank ? 0 : read_chunk(call, writer, from, &error);
+            longest = MAX(longest, size);
+        }
+        board_advance(board);
+    }
+    return error;
+}

@@ -1,0 +1,51 @@
+/* Binomial trees: log P rounds of N bytes. */
+#include "coll/algorithm.h"
+
+void tree_bcast(struct schedule *schedule, const struct collective *call)
+{
+    int size = call->comm->size;
+    int place = (call->comm->rank - call->root + size) % size;
+    int reach = place ? place & -place : 2 * power_of_two_within(size);
+    if (place) {
+        schedule_receive(schedule, call->receive.buffer, (place - reach + call->root) % size);
+        schedule_wait(schedule);
+    }
+    for (reach /= 2; reach; reach /= 2)
+        if (place + reach < size)
+            schedule_send(schedule, call->receive.buffer, (place + reach + call->root) % size);
+}
+
+/* The rank that holds the result for `width` ranks from `first` on. */
+static int holder(int first, int width, int root)
+{
+    return root >= first && root < first + width ? root : first;
+}
+
+/* Ranges of ranks merge in rank order whoever the root is, so any operator will do. */
+void tree_reduce(struct schedule *schedule, const struct collective *call)
+{
+    int rank = call->comm->rank;
+    struct buffer partial = packed_input(schedule, &call->send.buffer);
+    struct buffer sum = {0};
+    struct buffer theirs = {0};
+    for (int width = 1; width < call->comm->size; width *= 2) {
+        int others = (rank & -width) ^ width;
+        if (others >= call->comm->size)
+            continue;
+        int peer = holder(others, width, call->root);
+        if (holder(rank & -(2 * width), 2 * width, call->root) != rank) {
+            schedule_send(schedule, partial, peer);
+            return;
+        }
+        if (!sum.type) {
+            theirs = schedule_scratch(schedule, partial.count);
+            sum = rank == call->root ? packed_output(schedule, &call->receive.buffer)
+                                     : schedule_scratch(schedule, partial.count);
+        }
+        schedule_receive(schedule, theirs, peer);
+        schedule_wait(schedule);
+        combine_pair(schedule, call, sum, partial, theirs, rank < peer);
+        partial = sum;
+    }
+    schedule_copy(schedule, call->receive.buffer, partial);
+}

@@ -1,0 +1,148 @@
+#include "comm/board.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "boot/host.h"
+#include "boot/job.h"
+#include "comm/block.h"
+
+/* A post must have room for a few bytes for each rank. */
+#define MAX_RANKS 4096
+
+#define HOST_OUTBOX_BUDGET (32 * MIB)
+#define MAX_OUTBOX (1 * MIB)
+#define MIN_OUTBOX (128 * KIB)
+
+_Static_assert(sizeof(struct board_cursor) + BOARD_RING * sizeof(struct board_slot) <=
+                   BLOCK_BYTES_PER_USER,
+               "a board must fit its block");
+
+struct outboxes outboxes;
+
+/* The outbox is a ring of bytes. Positions only grow, and are taken modulo its size. */
+static struct {
+    int64_t size;
+    int64_t head; /* where the next data goes */
+    /* What readers may still need, oldest first. */
+    struct parcel {
+        int64_t position;
+        struct board *board;
+        uint64_t round;
+    } parcels[BOARD_RING];
+    uint64_t first, end;
+} outbox;
+
+void boards_attach(void)
+{
+    outbox.size = MAX_OUTBOX;
+    while (outbox.size > MIN_OUTBOX && outbox.size * job.local_size > HOST_OUTBOX_BUDGET)
+        outbox.size /= 2;
+    outboxes.max_post = outbox.size / 2;
+    outboxes.start = host_share(outbox.size * job.local_size);
+    blocks_attach();
+}
+
+static struct parcel *parcel_at(uint64_t number)
+{
+    return &outbox.parcels[number % COUNT_OF(outbox.parcels)];
+}
+
+void boards_detach(void)
+{
+    while (outbox.first < outbox.end)
+        board_release(parcel_at(outbox.first++)->board);
+}
+
+static bool lives_on_this_host(const struct group *group)
+{
+    for (int rank = 0; rank < group->size; rank++)
+        if (job_local_rank_of(group->members[rank]) < 0)
+            return false;
+    return true;
+}
+
+struct board *board_join(const struct group *group, uint64_t key)
+{
+    if (!host.shared_collectives || group->size == 1 || group->size > MAX_RANKS ||
+        !lives_on_this_host(group))
+        return NULL;
+    struct board_cursor *cursors = block_join(key, group->size);
+    if (!cursors)
+        return NULL;
+
+    struct board *board = memory_alloc(1, sizeof *board + group->size * sizeof(int));
+    struct board_slot *slots = (struct board_slot *)(cursors + group->size);
+    *board = (struct board){.cursors = cursors,
+                            .slots = slots,
+                            .row = slots,
+                            .round = 1,
+                            .rank = group->rank,
+                            .size = group->size,
+                            .refs = 1,
+                            .scratch = memory_alloc(group->size, sizeof *board->scratch)};
+    for (int rank = 0; rank < group->size; rank++)
+        board->local_ranks[rank] = job_local_rank_of(group->members[rank]);
+    return board;
+}
+
+void board_release(struct board *board)
+{
+    if (--board->refs)
+        return;
+    /* In an erroneous program others went further than we did, so go by the furthest. */
+    uint64_t rounds = 0;
+    for (int rank = 0; rank < board->size; rank++)
+        rounds = MAX(rounds, board->cursors[rank].finished);
+    const struct board_slot *end = &board->slots[MIN(rounds, BOARD_RING) * board->size];
+    block_leave(board->cursors, (const char *)end - (const char *)board->cursors);
+    free(board->scratch);
+    free(board);
+}
+
+static void await_readers(struct board *board, uint64_t round)
+{
+    if (likely(board->finished_by_all >= round))
+        return;
+    uint64_t least = UINT64_MAX;
+    for (int rank = 0; rank < board->size; rank++) {
+        const _Atomic uint64_t *finished = &board->cursors[rank].finished;
+        wait_for_counter(finished, round, board->local_ranks[rank]);
+        uint64_t seen = atomic_load_explicit(finished, memory_order_acquire);
+        least = MIN(least, seen);
+    }
+    board->finished_by_all = least;
+}
+
+/* Returns the offset in our outbox. */
+static int64_t claim_outbox(struct board *board, int64_t size)
+{
+    size = ROUND_UP(size, CACHE_LINE);
+    int64_t position = outbox.head;
+    if ((position & (outbox.size - 1)) + size > outbox.size)
+        position = ROUND_UP(position, outbox.size);
+    outbox.head = position + size;
+
+    for (; outbox.first < outbox.end; outbox.first++) {
+        struct parcel *oldest = parcel_at(outbox.first);
+        if (outbox.end - outbox.first < COUNT_OF(outbox.parcels) &&
+            outbox.head - oldest->position <= outbox.size)
+            break;
+        await_readers(oldest->board, oldest->round);
+        board_release(oldest->board);
+    }
+    board->refs++;
+    *parcel_at(outbox.end++) = (struct parcel){position, board, board->round};
+    return position & (outbox.size - 1);
+}
+
+void *board_reserve(struct board *board, int64_t size)
+{
+    if (board->round > BOARD_RING)
+        await_readers(board, board->round - BOARD_RING);
+    struct board_slot *slot = &board->row[board->rank];
+    slot->place = size <= BOARD_INLINE_SIZE
+                      ? 0
+                      : job.local_rank * outbox.size + claim_outbox(board, size) + 1;
+    return (void *)board_data(slot);
+}

@@ -1,0 +1,93 @@
+/*
+ * A board is where the ranks of a communicator that lives on one host leave data for each other.
+ * They go through numbered rounds. In each, a rank may post one slot, may read those of others, and
+ * then moves on. Writers do not wait for readers until a ring of slots is full. What does not fit a
+ * slot goes in the writer's outbox, which serves all its boards.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "base/compiler.h"
+#include "comm/group.h"
+#include "progress/presence.h"
+#include "progress/wait.h"
+
+#define BOARD_RING 64
+#define BOARD_INLINE_SIZE 32
+
+/* What call a slot belongs to, so that readers see a mismatch in the line that moves anyway. */
+struct board_label {
+    uint8_t kind;
+    uint8_t op;
+    int32_t root;
+    int64_t size; /* its meaning is the algorithm's */
+};
+
+struct board_slot {
+    _Alignas(CACHE_LINE) _Atomic uint64_t round;
+    struct board_label label;
+    uint64_t place; /* among the outboxes, plus 1; 0 if the data is inline */
+    char data[BOARD_INLINE_SIZE];
+};
+
+struct board_cursor {
+    _Alignas(CACHE_LINE) _Atomic uint64_t finished; /* rounds */
+};
+
+struct board {
+    struct board_cursor *cursors; /* by rank */
+    struct board_slot *slots;     /* by place in the ring, then by rank */
+    struct board_slot *row;       /* this round's */
+    uint64_t round;
+    uint64_t finished_by_all; /* as far as we know */
+    int rank, size;
+    int64_t refs;
+    const char **scratch; /* a pointer for each rank, for the algorithms' use */
+    int local_ranks[];
+};
+
+extern struct outboxes {
+    char *start;
+    int64_t max_post; /* the same on every rank of the host */
+} outboxes;
+
+void boards_attach(void);
+void boards_detach(void);
+
+/* Collective. `key` is the same on all ranks. NULL on all of them if they must use messages. */
+struct board *board_join(const struct group *group, uint64_t key);
+void board_release(struct board *board);
+
+/* Returns where to write this round's `size` bytes, at most outboxes.max_post, before posting. */
+void *board_reserve(struct board *board, int64_t size);
+
+static inline void board_post(struct board *board, struct board_label label)
+{
+    struct board_slot *slot = &board->row[board->rank];
+    slot->label = label;
+    atomic_store_explicit(&slot->round, board->round, memory_order_release);
+    presence_notify();
+}
+
+/* The slot and its data are valid until board_advance(). */
+static inline const struct board_slot *board_await(const struct board *board, int rank)
+{
+    const struct board_slot *slot = &board->row[rank];
+    wait_for_counter(&slot->round, board->round, board->local_ranks[rank]);
+    return slot;
+}
+
+static inline const char *board_data(const struct board_slot *slot)
+{
+    return slot->place ? outboxes.start + slot->place - 1 : slot->data;
+}
+
+static inline void board_advance(struct board *board)
+{
+    atomic_store_explicit(&board->cursors[board->rank].finished, board->round,
+                          memory_order_release);
+    board->row = &board->slots[board->round++ % BOARD_RING * board->size];
+    presence_notify();
+}

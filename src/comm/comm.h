@@ -1,0 +1,84 @@
+/* Communicators, as objects. construct/ makes new ones. */
+#pragma once
+
+#include <mpi.h>
+
+#include "base/attribute.h"
+#include "base/errhandler.h"
+#include "base/info.h"
+#include "comm/context.h"
+#include "comm/group.h"
+#include "comm/topology.h"
+
+struct comm {
+    int rank;
+    int size;
+    int peer_count; /* of the ranks that it sends to */
+    int context;
+    struct group *peers; /* the remote group of an intercommunicator; otherwise `group` */
+    int *peer_contexts;
+    struct board *board; /* NULL if its collectives use messages */
+    struct group *group;
+    struct comm *local;   /* of an intercommunicator: one for the local group */
+    unsigned collectives; /* begun so far; gives each its own tag */
+    int64_t refs;
+    MPI_Comm handle;
+    struct errhandler *errhandler;
+    bool errhandler_was_set;
+    struct topology *topology;
+    struct attributes attributes;
+    struct info *hints;              /* NULL until someone asks */
+    struct send_buffer *send_buffer; /* p2p/ attaches and detaches it */
+    char name[MPI_MAX_OBJECT_NAME];
+};
+
+/* NULL unless MPI is running. */
+extern struct comm *comm_world, *comm_self;
+
+/* All ranks, for the library's own use, which the program's mistakes cannot disturb. */
+extern struct comm *comm_runtime;
+
+void comms_open(void);
+void comms_close(void);
+
+/*
+ * Takes over the groups and the context. The caller fills in `peer_contexts`, and then calls
+ * comm_join_board() on all ranks or on none.
+ */
+struct comm *comm_create(struct group *group, struct group *peers, int context);
+void comm_join_board(struct comm *comm);
+
+/* Gives the user a handle, which holds the first reference. */
+MPI_Comm comm_publish(struct comm *comm, const struct comm *parent);
+void comm_unpublish(struct comm *comm);
+
+void comm_destroy(struct comm *comm);
+
+static inline struct comm *comm_retain(struct comm *comm)
+{
+    comm->refs++;
+    return comm;
+}
+
+static inline void comm_release(struct comm *comm)
+{
+    if (--comm->refs == 0)
+        comm_destroy(comm);
+}
+
+static inline bool comm_is_inter(const struct comm *comm)
+{
+    return comm->peers != comm->group;
+}
+
+void comm_set_errhandler(struct comm *comm, struct errhandler *errhandler);
+
+/* The hints in effect. Of those given, which may be NULL, only the standard's are kept. */
+struct info *comm_hints(struct comm *comm);
+void comm_take_hints(struct comm *comm, const struct info *given);
+
+/* MPI_IDENT, MPI_CONGRUENT, MPI_SIMILAR or MPI_UNEQUAL. */
+int comm_compare(const struct comm *first, const struct comm *second);
+
+/* For messages: its name, or "the communicator". */
+const char *comm_label(const struct comm *comm);

@@ -1,0 +1,58 @@
+/*
+ * Context ids, and the 64 bits that UCX matches. Each rank picks its own id for a communicator, and
+ * a sender uses the receiver's.
+ *
+ *     | context: 18 | channel: 2 | source: as many as the job needs | tag: the rest |
+ *
+ * No bit is spare, because UCX hashes only those receives that match on all 64.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#define CONTEXT_BITS 18
+#define CONTEXT_COUNT (1 << CONTEXT_BITS)
+#define CHANNEL_SHIFT (64 - CONTEXT_BITS - 2)
+
+/* The kinds of traffic on one communicator, which never match each other. */
+enum channel {
+    CHANNEL_USER,
+    CHANNEL_COLLECTIVE,
+    CHANNEL_SUBSET, /* among only some of the ranks */
+};
+
+enum {
+    CONTEXT_WORLD,
+    CONTEXT_SELF,
+    CONTEXT_RUNTIME,
+    CONTEXT_NONE = -1,
+};
+
+extern struct match_bits {
+    int tag_width;
+    int tag_max; /* the MPI_TAG_UB attribute */
+    uint64_t tag_mask;
+    uint64_t source_mask;
+} match_bits;
+
+void contexts_open(void);
+
+/* CONTEXT_NONE if all are in use. */
+int context_acquire(void);
+void context_release(int context);
+
+static inline uint64_t match_compose(int context, enum channel channel, int source, int tag)
+{
+    return ((uint64_t)context << 2 | channel) << CHANNEL_SHIFT |
+           (uint64_t)source << match_bits.tag_width | (uint64_t)tag;
+}
+
+static inline int match_source(uint64_t bits)
+{
+    return (int)((bits & match_bits.source_mask) >> match_bits.tag_width);
+}
+
+static inline int match_tag(uint64_t bits)
+{
+    return (int)(bits & match_bits.tag_mask);
+}

@@ -1,0 +1,77 @@
+/* MPI's triple of address, count and datatype, and the copies between such buffers. */
+#pragma once
+
+#include <string.h>
+
+#include "datatype/basic.h"
+#include "datatype/sweep.h"
+
+struct buffer {
+    void *base;
+    int64_t count;
+    struct datatype *type;
+};
+
+static inline struct buffer buffer_of_bytes(const void *start, int64_t size)
+{
+    return (struct buffer){(void *)start, size, basic_byte};
+}
+
+/* The packed size. */
+static inline int64_t buffer_size(const struct buffer *buffer)
+{
+    return buffer->count * datatype_size(buffer->type);
+}
+
+/* Whether the data is one block, which then begins at buffer_start(). */
+static inline bool buffer_is_dense(const struct buffer *buffer)
+{
+    return likely(buffer->type->dense) || buffer->count <= !buffer->type->shape.layout.node;
+}
+
+static inline char *buffer_start(const struct buffer *buffer)
+{
+    return (char *)((uintptr_t)buffer->base + buffer->type->shape.layout.offset);
+}
+
+/* `count` items of the same type, from item `first` on. */
+static inline struct buffer buffer_slice(const struct buffer *buffer, int64_t first, int64_t count)
+{
+    uintptr_t base = (uintptr_t)buffer->base + first * buffer->type->extent;
+    return (struct buffer){(void *)base, count, buffer->type};
+}
+
+/* Both move the packed bytes from `from` to `from + length`. */
+static inline void buffer_pack(const struct buffer *buffer, int64_t from, int64_t length, void *out)
+{
+    const struct datatype *type = buffer->type;
+    if (length <= 0)
+        return;
+    if (buffer_is_dense(buffer))
+        memcpy(out, buffer_start(buffer) + from, length);
+    else
+        sweep(&type->shape.layout, (uintptr_t)buffer->base, type->extent, from, length, out,
+              SWEEP_PACK);
+}
+
+static inline void buffer_unpack(const struct buffer *buffer, int64_t from, int64_t length,
+                                 const void *in)
+{
+    const struct datatype *type = buffer->type;
+    if (length <= 0)
+        return;
+    if (buffer_is_dense(buffer))
+        memcpy(buffer_start(buffer) + from, in, length);
+    else
+        sweep(&type->shape.layout, (uintptr_t)buffer->base, type->extent, from, length, (char *)in,
+              SWEEP_UNPACK);
+}
+
+/* A packed copy, for the caller to free. */
+void *buffer_packed_copy(const struct buffer *buffer);
+
+/* Copies as a message would, as much as fits. A buffer may be copied onto itself. */
+void buffer_copy(const struct buffer *to, const struct buffer *from);
+
+/* Allocates a buffer for `count` of `type`. The caller frees `*allocation`. */
+struct buffer buffer_allocate(int64_t count, struct datatype *type, void **allocation);

@@ -1,0 +1,91 @@
+#include "datatype/external32.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "datatype/signature.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "only little-endian hosts are supported");
+
+struct cursor {
+    unsigned char *native;
+    unsigned char *external;
+    bool packing;
+};
+
+static void add_size(const struct basic_type *basic, int64_t count, void *total)
+{
+    *(int64_t *)total += count * basic->external_size;
+}
+
+int64_t external32_size(const struct datatype *type)
+{
+    int64_t total = 0;
+    signature_walk(type, 1, add_size, &total);
+    return total;
+}
+
+static void copy_reversed(unsigned char *to, const unsigned char *from, int size)
+{
+    for (int i = 0; i < size; i++)
+        to[i] = from[size - 1 - i];
+}
+
+static void convert_long_double(const struct cursor *at)
+{
+    long double native = 0;
+    quad external;
+    if (at->packing) {
+        memcpy(&native, at->native, sizeof native);
+        external = native;
+        copy_reversed(at->external, (unsigned char *)&external, sizeof external);
+    } else {
+        copy_reversed((unsigned char *)&external, at->external, sizeof external);
+        native = (long double)external;
+        memcpy(at->native, &native, sizeof native);
+    }
+}
+
+/* A long or a wchar_t is narrower outside, and is extended again on the way back. */
+static void convert_plain(const struct cursor *at, int native_size, int external_size,
+                          bool is_signed)
+{
+    if (at->packing) {
+        copy_reversed(at->external, at->native, external_size);
+        return;
+    }
+    memset(at->native, is_signed && at->external[0] >= 0x80 ? 0xff : 0, native_size);
+    copy_reversed(at->native, at->external, external_size);
+}
+
+static void convert(const struct basic_type *basic, int64_t count, void *cursor)
+{
+    struct cursor *at = cursor;
+    int numbers = basic->group == GROUP_COMPLEX ? 2 : 1;
+    int native_size = basic->size / numbers;
+    int external_size = basic->external_size / numbers;
+    for (int64_t i = 0; i < count * numbers; i++) {
+        if (basic->element == ELEMENT_LONG_DOUBLE || basic->element == ELEMENT_LONG_DOUBLE_COMPLEX)
+            convert_long_double(at);
+        else
+            convert_plain(at, native_size, external_size, basic->element == ELEMENT_INT64);
+        at->native += native_size;
+        at->external += external_size;
+    }
+}
+
+void external32_pack(const struct buffer *buffer, void *out)
+{
+    void *native = buffer_packed_copy(buffer);
+    signature_walk(buffer->type, buffer->count, convert, &(struct cursor){native, out, true});
+    free(native);
+}
+
+void external32_unpack(const struct buffer *buffer, const void *in)
+{
+    void *native = memory_alloc(buffer_size(buffer), 1);
+    struct cursor cursor = {native, (unsigned char *)in, false};
+    signature_walk(buffer->type, buffer->count, convert, &cursor);
+    buffer_unpack(buffer, 0, buffer_size(buffer), native);
+    free(native);
+}

@@ -1,0 +1,45 @@
+/*
+ * Where a datatype's bytes lie in memory, in the order in which they are packed. A layout is one
+ * block, a (count, stride) dimension over a layout, or a table of layouts. Its memory grows with
+ * the type's description, never with the number of elements.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct layout {
+    int64_t offset;           /* in memory, from the layout's origin */
+    int64_t size;             /* packed */
+    struct layout_node *node; /* NULL for one block */
+};
+
+struct layout_entry {
+    struct layout layout;
+    int64_t start; /* the packed size of the entries before it */
+};
+
+struct layout_node {
+    int64_t refs;
+    int64_t count;                /* of items or of entries */
+    int64_t stride;               /* between items */
+    struct layout item;           /* of a dimension */
+    struct layout_entry *entries; /* of a table; NULL in a dimension */
+};
+
+/* A table under construction. It starts zeroed. */
+struct layout_table {
+    struct layout_entry *entries;
+    size_t count;
+    size_t capacity;
+    int64_t size;
+};
+
+struct layout layout_retain(struct layout layout);
+void layout_release(struct layout layout);
+
+/* These take over the reference to `item` or `entry`, and merge whatever is adjacent in memory. */
+struct layout layout_repeat(struct layout item, int64_t count, int64_t stride);
+void layout_table_add(struct layout_table *table, struct layout entry);
+struct layout layout_table_finish(struct layout_table *table);

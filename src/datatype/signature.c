@@ -1,0 +1,59 @@
+#include "datatype/signature.h"
+
+typedef int64_t measure_fn(const struct datatype *type);
+
+static int64_t element_count(const struct datatype *type)
+{
+    return type->shape.elements;
+}
+
+/* Takes a prefix of the signature that is `amount` by one measure, and gives it by the other. */
+static int64_t convert(const struct datatype *type, int64_t amount, measure_fn *from,
+                       measure_fn *to)
+{
+    int64_t result = 0;
+    while (amount > 0) {
+        if (from(type) == 0)
+            return MPI_UNDEFINED;
+        result += amount / from(type) * to(type);
+        amount %= from(type);
+        if (amount == 0)
+            break;
+        if (type->part_count == 0)
+            return MPI_UNDEFINED;
+        const struct datatype_part *part = type->parts;
+        for (; amount >= part->count * from(part->type); part++) {
+            amount -= part->count * from(part->type);
+            result += part->count * to(part->type);
+        }
+        type = part->type;
+    }
+    return result;
+}
+
+int64_t signature_elements_in(const struct datatype *type, int64_t size)
+{
+    return convert(type, size, datatype_size, element_count);
+}
+
+int64_t signature_size_of(const struct datatype *type, int64_t elements)
+{
+    return convert(type, elements, element_count, datatype_size);
+}
+
+void signature_walk(const struct datatype *type, int64_t count,
+                    void (*visit)(const struct basic_type *basic, int64_t count, void *context),
+                    void *context)
+{
+    if (count == 0 || datatype_size(type) == 0)
+        return;
+    if (type->part_count == 0) {
+        visit(type->basic, count, context);
+    } else if (type->part_count == 1) {
+        signature_walk(type->parts->type, count * type->parts->count, visit, context);
+    } else {
+        for (int64_t i = 0; i < count; i++)
+            for (int64_t j = 0; j < type->part_count; j++)
+                signature_walk(type->parts[j].type, type->parts[j].count, visit, context);
+    }
+}

@@ -1,0 +1,15 @@
+/* Questions about the sequence of basic types in a datatype. */
+#pragma once
+
+#include "datatype/datatype.h"
+
+/* How many basic elements the first `size` packed bytes hold; MPI_UNDEFINED if they split one. */
+int64_t signature_elements_in(const struct datatype *type, int64_t size);
+
+/* The packed size of the first `elements` basic elements. */
+int64_t signature_size_of(const struct datatype *type, int64_t elements);
+
+/* Calls `visit` on each run of one basic type in `count` of `type`, in order. */
+void signature_walk(const struct datatype *type, int64_t count,
+                    void (*visit)(const struct basic_type *basic, int64_t count, void *context),
+                    void *context);

@@ -1,0 +1,80 @@
+#include "net/failure.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <ucs/debug/log_def.h>
+
+#include "base/error.h"
+#include "boot/job.h"
+#include "net/directory.h"
+
+/* Most failures follow a peer's death. Give the launcher time to report that cause instead. */
+#define SECONDS_FOR_LAUNCHER 1
+
+atomic_bool failure_recorded;
+
+static atomic_bool ignoring;
+static atomic_flag log_line_taken = ATOMIC_FLAG_INIT; /* UCX logs from a thread of its own too */
+static char log_line[256];
+static ucs_status_t recorded_status;
+static int recorded_peer = FAILURE_NO_PEER;
+
+static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *function,
+                                ucs_log_level_t level, const ucs_log_component_config_t *component,
+                                const char *format, va_list arguments)
+{
+    (void)file, (void)line, (void)function, (void)component;
+    if (level != UCS_LOG_LEVEL_ERROR && level != UCS_LOG_LEVEL_WARN)
+        return UCS_LOG_FUNC_RC_CONTINUE;
+    if (ignoring)
+        return UCS_LOG_FUNC_RC_STOP;
+    if (level == UCS_LOG_LEVEL_WARN) { /* which UCX would write into the program's stdout */
+        char text[sizeof log_line];
+        vsnprintf(text, sizeof text, format, arguments);
+        error_warn("UCX: %s", text);
+    } else if (!atomic_flag_test_and_set(&log_line_taken)) {
+        vsnprintf(log_line, sizeof log_line, format, arguments);
+        failure_recorded = true;
+    }
+    return UCS_LOG_FUNC_RC_STOP;
+}
+
+void failure_watch_log(void)
+{
+    ucs_log_push_handler(on_log);
+}
+
+void failure_ignore(bool ignore)
+{
+    ignoring = ignore;
+}
+
+void failure_record(ucs_status_t status, int peer)
+{
+    if (ignoring)
+        return;
+    recorded_status = status;
+    if (recorded_peer == FAILURE_NO_PEER)
+        recorded_peer = peer;
+    failure_recorded = true;
+}
+
+void failure_report(ucs_status_t status, const char *action, int peer)
+{
+    if (job.size > 1)
+        sleep(SECONDS_FOR_LAUNCHER);
+    if (peer == FAILURE_NO_PEER)
+        peer = recorded_peer;
+    const char *cause = log_line;
+    if (!*cause)
+        cause = ucs_status_string(status == UCS_OK ? recorded_status : status);
+    const char *hint = strstr(cause, "Not enough memory") || strstr(cause, "No space left")
+                           ? ". Give /dev/shm more room (Docker: --shm-size)."
+                           : "";
+    if (peer == FAILURE_NO_PEER)
+        error_fatal("cannot %s: UCX reports: %s%s", action, cause, hint);
+    error_fatal("cannot %s with rank %d on host %s: UCX reports: %s", action, peer,
+                directory_lookup(peer)->host_name, cause);
+}

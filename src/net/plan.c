@@ -1,0 +1,104 @@
+#include "net/plan.h"
+
+#include <assert.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "net/net.h"
+
+/* Room for UCX's own headers in a FIFO element or a segment. */
+#define HEADROOM 64
+
+/*
+ * Every eager message fits a FIFO element, from which UCX copies it to the heap if it is early.
+ * One that needed a segment would hold that shared memory until it was received.
+ */
+#define ELEMENT_SIZE (NET_EAGER_LIMIT + HEADROOM)
+
+/* UCX zeroes its pools at start-up, so their size on a host costs time as well as space. */
+#define HOST_POOL_BUDGET (48 * MIB)
+
+/* Each rank receives through a FIFO with one segment an element. Larger moves large messages
+ * faster. */
+static const struct pool {
+    int elements;
+    int segment_size;
+} pools[] = {{64, 32 * KIB}, {32, 32 * KIB}, {16, 32 * KIB}, {16, 16 * KIB},
+             {8, 16 * KIB},  {4, 16 * KIB},  {2, 8 * KIB}};
+
+static const struct pool *choose_pool(const struct job_shape *shape)
+{
+    /* Leave half the free space for the pools to grow into, and for other jobs. */
+    int64_t budget = MIN(HOST_POOL_BUDGET, shape->shm_free / 2) / shape->local_size;
+    const struct pool *pool = pools;
+    while (pool + 1 < pools + COUNT_OF(pools) &&
+           (pool->elements + 1) * (ELEMENT_SIZE + pool->segment_size + HEADROOM) > budget)
+        pool++;
+    return pool;
+}
+
+/* UCX reads a shared-memory key with either prefix, or none, and prefers the most specific. */
+static const char *users_value(const char *key)
+{
+    static const char *const prefixes[] = {"UCX_POSIX_", "UCX_MM_", "UCX_"};
+    bool is_shared_memory = strncmp(key, "MM_", 3) == 0;
+    for (size_t i = is_shared_memory ? 0 : 2; i < COUNT_OF(prefixes); i++) {
+        char name[64];
+        snprintf(name, sizeof name, "%s%s", prefixes[i], is_shared_memory ? key + 3 : key);
+        const char *value = getenv(name);
+        if (value)
+            return value;
+    }
+    return NULL;
+}
+
+/* Returns the value in effect. */
+PRINTF_LIKE(3) static const char *set(struct plan *plan, const char *key, const char *format, ...)
+{
+    assert(plan->count < COUNT_OF(plan->settings));
+    struct plan_setting *setting = &plan->settings[plan->count++];
+    const char *users = users_value(key);
+    *setting = (struct plan_setting){.key = key, .is_users = users};
+    if (users) {
+        snprintf(setting->value, sizeof setting->value, "%s", users);
+        return setting->value;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(setting->value, sizeof setting->value, format, arguments);
+    va_end(arguments);
+    return setting->value;
+}
+
+static void digest(struct plan *plan, const char *value)
+{
+    do
+        plan->geometry = plan->geometry * 31 + (unsigned char)*value;
+    while (*value++);
+}
+
+void plan_derive(const struct job_shape *shape, struct plan *plan)
+{
+    *plan = (struct plan){0};
+
+    /*
+     * Within a host, posix alone: sysv's segments are open to the user's group, and cma fails
+     * under Yama and seccomp. If the user asks for TCP there, it stays on the loopback device.
+     */
+    set(plan, "TLS", "%s", shape->devices ? "^sysv,cma,knem,xpmem" : "posix");
+    if (shape->devices || users_value("TLS"))
+        set(plan, "NET_DEVICES", "%s", shape->devices ? shape->devices : "lo");
+    set(plan, "ALLOC_PRIO", "mmap,heap"); /* by default even private pools go into sysv segments */
+    set(plan, "WARN_INVALID_CONFIG", "n");
+
+    set(plan, "RNDV_THRESH", "%ld", NET_EAGER_LIMIT + 1);
+    set(plan, "RX_MPOOL_SIZES", "64,256,1k,4k,8k");
+
+    const struct pool *pool = choose_pool(shape);
+    digest(plan, set(plan, "MM_FIFO_SIZE", "%d", pool->elements));
+    digest(plan, set(plan, "MM_FIFO_ELEM_SIZE", "%ld", ELEMENT_SIZE));
+    digest(plan, set(plan, "MM_SEG_SIZE", "%d", pool->segment_size + HEADROOM));
+    set(plan, "MM_RX_BUFS_GROW", "%d", pool->elements + 1);
+}

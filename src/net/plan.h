@@ -1,0 +1,26 @@
+/* What to ask of UCX, derived from the shape of the job. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct job_shape {
+    int local_size;
+    int64_t shm_free;
+    const char *devices; /* that lead to other hosts; NULL in a job of one host */
+};
+
+struct plan_setting {
+    const char *key; /* without "UCX_" */
+    char value[256];
+    bool is_users; /* taken from the environment, where UCX reads it itself */
+};
+
+struct plan {
+    struct plan_setting settings[16];
+    size_t count;
+    uint32_t geometry; /* a digest of the settings on which a host's ranks must agree */
+};
+
+void plan_derive(const struct job_shape *shape, struct plan *plan);

@@ -1,0 +1,190 @@
+#include "net/transfer.h"
+
+#include <stdlib.h>
+
+#include "net/failure.h"
+#include "net/net.h"
+#include "net/worker.h"
+
+/* One UCX datatype serves every layout: the "buffer" that UCX hands back is a struct buffer. */
+static ucp_datatype_t swept;
+
+static void *start_pack(void *context, const void *buffer, size_t count)
+{
+    (void)context, (void)count;
+    return (void *)buffer;
+}
+
+static void *start_unpack(void *context, void *buffer, size_t count)
+{
+    return start_pack(context, buffer, count);
+}
+
+static size_t packed_size(void *buffer)
+{
+    return buffer_size(buffer);
+}
+
+static size_t pack(void *buffer, size_t offset, void *out, size_t room)
+{
+    size_t length = MIN(room, packed_size(buffer) - offset);
+    buffer_pack(buffer, (int64_t)offset, (int64_t)length, out);
+    return length;
+}
+
+static ucs_status_t unpack(void *buffer, size_t offset, const void *in, size_t length)
+{
+    if (offset + length > packed_size(buffer))
+        return UCS_ERR_MESSAGE_TRUNCATED;
+    buffer_unpack(buffer, (int64_t)offset, (int64_t)length, in);
+    return UCS_OK;
+}
+
+static void finish(void *buffer)
+{
+    (void)buffer;
+}
+
+void transfers_open(void)
+{
+    static const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, packed_size,
+                                             pack,       unpack,       finish};
+    failure_require(ucp_dt_create_generic(&ops, NULL, &swept), "create a UCX datatype");
+}
+
+void transfers_close(void)
+{
+    ucp_dt_destroy(swept);
+}
+
+static void complete(struct net_op *op, void *request, ucs_status_t status)
+{
+    if (likely(status == UCS_OK))
+        op->state = NET_DONE;
+    else if (status == UCS_ERR_MESSAGE_TRUNCATED)
+        op->state = NET_TRUNCATED;
+    else if (status == UCS_ERR_CANCELED)
+        op->state = NET_CANCELLED;
+    else
+        failure_record(status, FAILURE_NO_PEER);
+    worker.completions++;
+    ucp_request_free(request);
+}
+
+static void on_sent(void *request, ucs_status_t status, void *argument)
+{
+    struct net_op *op = argument;
+    free(op->staging);
+    /* The receiver reports a truncation; some versions of UCX tell the sender too. */
+    complete(op, request, status == UCS_ERR_MESSAGE_TRUNCATED ? UCS_OK : status);
+}
+
+static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
+                        void *argument)
+{
+    struct net_op *op = argument;
+    op->arrived = (struct net_envelope){info->sender_tag, (int64_t)info->length};
+    complete(op, request, status);
+}
+
+/* A buffer as UCX takes it. */
+struct data {
+    void *start;
+    size_t count;
+};
+
+/* Only the fields that the mask names are set: clearing the rest would cost more than the send. */
+static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t *param)
+{
+    param->op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA;
+    param->user_data = op;
+    if (buffer_is_dense(&op->buffer))
+        return (struct data){buffer_start(&op->buffer), buffer_size(&op->buffer)};
+    param->op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
+    param->datatype = swept;
+    return (struct data){&op->buffer, 1};
+}
+
+static bool try_send_packed(const struct buffer *buffer, ucp_ep_h endpoint, uint64_t tag)
+{
+    static const ucp_request_param_t at_once = {.op_attr_mask = UCP_OP_ATTR_FLAG_FORCE_IMM_CMPL};
+    static char packed[NET_EAGER_LIMIT];
+    buffer_pack(buffer, 0, buffer_size(buffer), packed);
+    return ucp_tag_send_nbx(endpoint, packed, buffer_size(buffer), tag, &at_once) == NULL;
+}
+
+void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
+{
+    ucp_ep_h endpoint = worker_endpoint(rank);
+    ucp_request_param_t param;
+    struct data data = describe(op, &param);
+    param.cb.send = on_sent;
+    op->state = NET_DONE;
+    op->request = op->staging = NULL;
+
+    /* Left to UCX's callbacks, even a tiny message would hold a shared segment until received. */
+    if (unlikely(data.start == &op->buffer) && buffer_size(&op->buffer) <= NET_EAGER_LIMIT) {
+        if (!synchronous && try_send_packed(&op->buffer, endpoint, tag))
+            return;
+        op->staging = buffer_packed_copy(&op->buffer);
+        data = (struct data){op->staging, buffer_size(&op->buffer)};
+        param.op_attr_mask &= ~UCP_OP_ATTR_FIELD_DATATYPE;
+    }
+
+    ucs_status_ptr_t request =
+        synchronous ? ucp_tag_send_sync_nbx(endpoint, data.start, data.count, tag, &param)
+                    : ucp_tag_send_nbx(endpoint, data.start, data.count, tag, &param);
+    if (unlikely(UCS_PTR_IS_ERR(request)))
+        failure_report(UCS_PTR_STATUS(request), "communicate", rank);
+    if (request)
+        op->state = NET_PENDING;
+    else if (unlikely(op->staging))
+        free(op->staging);
+}
+
+static ALWAYS_INLINE struct data prepare_receive(struct net_op *op, ucp_request_param_t *param)
+{
+    struct data data = describe(op, param);
+    /* Only the callback gives the envelope reliably. It may run before UCX's call returns. */
+    param->op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
+    param->cb.recv = on_received;
+    op->state = NET_PENDING;
+    return data;
+}
+
+static void track_receive(struct net_op *op, ucs_status_ptr_t request)
+{
+    if (unlikely(UCS_PTR_IS_ERR(request)))
+        failure_report(UCS_PTR_STATUS(request), "receive", FAILURE_NO_PEER);
+    op->request = request;
+}
+
+void net_receive(struct net_op *op, uint64_t tag, uint64_t mask)
+{
+    ucp_request_param_t param;
+    struct data data = prepare_receive(op, &param);
+    track_receive(op, ucp_tag_recv_nbx(worker.ucp, data.start, data.count, tag, mask, &param));
+}
+
+void net_receive_message(struct net_op *op, struct net_message *message)
+{
+    ucp_request_param_t param;
+    struct data data = prepare_receive(op, &param);
+    track_receive(op, ucp_tag_msg_recv_nbx(worker.ucp, data.start, data.count,
+                                           (ucp_tag_message_h)message, &param));
+}
+
+void net_cancel(struct net_op *op)
+{
+    if (op->state == NET_PENDING && op->request)
+        ucp_request_cancel(worker.ucp, op->request);
+}
+
+struct net_message *net_probe(uint64_t tag, uint64_t mask, bool take, struct net_envelope *found)
+{
+    ucp_tag_recv_info_t info;
+    ucp_tag_message_h message = ucp_tag_probe_nb(worker.ucp, tag, mask, take, &info);
+    if (message)
+        *found = (struct net_envelope){info.sender_tag, (int64_t)info.length};
+    return (struct net_message *)message;
+}

@@ -1,0 +1,212 @@
+#include "net/worker.h"
+
+#include <poll.h>
+#include <sched.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "boot/host.h"
+#include "boot/job.h"
+#include "net/devices.h"
+#include "net/directory.h"
+#include "net/failure.h"
+#include "net/net.h"
+#include "net/plan.h"
+#include "net/transfer.h"
+
+#define ACTIVE_MESSAGE_WAKE 0
+
+struct worker worker;
+
+static ucp_context_h context;
+static struct plan plan;
+static int event_fd;
+
+void net_offer(void)
+{
+    if (job_spans_hosts())
+        devices_offer();
+}
+
+static void open_context(void)
+{
+    char devices[sizeof plan.settings->value];
+    struct job_shape shape = {.local_size = job.local_size, .shm_free = host.shm_free};
+    if (job_spans_hosts()) {
+        devices_choose(devices, sizeof devices);
+        shape.devices = devices;
+    }
+    plan_derive(&shape, &plan);
+
+    ucp_config_t *config;
+    failure_require(ucp_config_read(NULL, NULL, &config), "read the UCX_ variables");
+    for (const struct plan_setting *it = plan.settings; it < plan.settings + plan.count; it++)
+        if (!it->is_users)
+            failure_require(ucp_config_modify(config, it->key, it->value), "configure UCX");
+
+    ucp_params_t params = {
+        .field_mask = UCP_PARAM_FIELD_FEATURES,
+        .features = UCP_FEATURE_TAG | UCP_FEATURE_WAKEUP | UCP_FEATURE_AM,
+    };
+    failure_require(ucp_init(&params, config, &context), "start UCX");
+    ucp_config_release(config);
+}
+
+static ucs_status_t on_wake(void *argument, const void *header, size_t header_size, void *data,
+                            size_t size, const ucp_am_recv_param_t *param)
+{
+    (void)argument, (void)header, (void)header_size, (void)data, (void)size, (void)param;
+    return UCS_OK;
+}
+
+void net_attach(void)
+{
+    open_context();
+
+    /* SERIALIZED, since any of the program's threads may be the one that calls. */
+    ucp_worker_params_t params = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
+                                  .thread_mode = UCS_THREAD_MODE_SERIALIZED};
+    failure_require(ucp_worker_create(context, &params, &worker.ucp), "create a UCX worker");
+    failure_require(ucp_worker_get_efd(worker.ucp, &event_fd), "create a UCX worker");
+    ucp_am_handler_param_t wake = {
+        .field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_CB,
+        .id = ACTIVE_MESSAGE_WAKE,
+        .cb = on_wake,
+    };
+    failure_require(ucp_worker_set_am_recv_handler(worker.ucp, &wake), "create a UCX worker");
+    worker.endpoints = memory_zeroed(job.size, sizeof *worker.endpoints);
+    transfers_open();
+
+    ucp_address_t *address;
+    size_t size;
+    failure_require(ucp_worker_get_address(worker.ucp, &address, &size), "get UCX's address");
+    directory_publish(address, size, plan.geometry);
+    ucp_worker_release_address(worker.ucp, address);
+    failure_check();
+}
+
+void net_start(void)
+{
+    directory_check_geometry();
+}
+
+static void on_endpoint_failure(void *rank, ucp_ep_h endpoint, ucs_status_t status)
+{
+    (void)endpoint;
+    failure_record(status, (int)(intptr_t)rank);
+}
+
+ucp_ep_h worker_connect(int rank)
+{
+    /* The error mode stays NONE: PEER would move traffic within a host to TCP. */
+    ucp_ep_params_t params = {
+        .field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLER,
+        .address = (const ucp_address_t *)directory_lookup(rank)->address,
+        .err_handler = {on_endpoint_failure, (void *)(intptr_t)rank},
+    };
+    ucs_status_t status = ucp_ep_create(worker.ucp, &params, &worker.endpoints[rank]);
+    if (status != UCS_OK)
+        failure_report(status, "connect", rank);
+    return worker.endpoints[rank];
+}
+
+unsigned net_progress(void)
+{
+    unsigned events = ucp_worker_progress(worker.ucp);
+    failure_check();
+    /* UCX's own count is only a hint: it misses what completes inside its other calls. */
+    events += worker.completions;
+    worker.completions = 0;
+    return events;
+}
+
+bool net_arm(void)
+{
+    ucs_status_t status = ucp_worker_arm(worker.ucp);
+    if (status == UCS_ERR_BUSY)
+        return false;
+    failure_require(status, "wait for messages");
+    return true;
+}
+
+void net_sleep(int milliseconds)
+{
+    poll(&(struct pollfd){.fd = event_fd, .events = POLLIN}, 1, milliseconds);
+}
+
+void net_wake(int rank)
+{
+    ucs_status_ptr_t request = ucp_am_send_nbx(worker_endpoint(rank), ACTIVE_MESSAGE_WAKE, NULL, 0,
+                                               NULL, 0, &(ucp_request_param_t){0});
+    if (UCS_PTR_IS_PTR(request))
+        ucp_request_free(request);
+    else
+        failure_require(UCS_PTR_STATUS(request), "wake another rank");
+}
+
+static void serve_peers(void)
+{
+    if (!net_progress() && net_arm())
+        net_sleep(1);
+    else
+        sched_yield();
+}
+
+/* What we sent to another host may still be on its way, and its ranks may still need answers. */
+static void close_endpoints(void)
+{
+    ucs_status_ptr_t *closings = memory_zeroed(job.size, sizeof *closings);
+    for (int rank = 0; rank < job.size; rank++)
+        if (worker.endpoints[rank])
+            closings[rank] = ucp_ep_close_nbx(worker.endpoints[rank], &(ucp_request_param_t){0});
+    for (int rank = 0; rank < job.size; rank++) {
+        if (!UCS_PTR_IS_PTR(closings[rank]))
+            continue;
+        while (ucp_request_check_status(closings[rank]) == UCS_INPROGRESS)
+            serve_peers();
+        ucp_request_free(closings[rank]);
+    }
+    free(closings);
+    job_barrier(serve_peers);
+}
+
+void net_stop(void)
+{
+    failure_check();
+    failure_ignore(true);
+    /* Nobody's worker may go while a peer could still connect to it. */
+    if (job_spans_hosts())
+        close_endpoints();
+    else
+        host_barrier();
+    ucp_worker_destroy(worker.ucp);
+    ucp_cleanup(context);
+    transfers_close();
+    directory_close();
+    free(worker.endpoints);
+}
+
+/* UCX 1.13 lists its transports only in this dump, as the last word of each "resource" line. */
+static void print_transports(FILE *stream)
+{
+    char *dump = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&dump, &size);
+    ucp_context_print_info(context, memory);
+    fclose(memory);
+    for (char *rest = dump, *line; (line = strsep(&rest, "\n"));)
+        if (strstr(line, " resource "))
+            fputs(strrchr(line, ' '), stream);
+    free(dump);
+}
+
+void net_print_config(FILE *stream)
+{
+    fprintf(stream,
+            "UCX: %s\nUCX features: tag, wakeup, am\nUCX transports:", ucp_get_version_string());
+    print_transports(stream);
+    fputc('\n', stream);
+    for (const struct plan_setting *it = plan.settings; it < plan.settings + plan.count; it++)
+        fprintf(stream, "UCX_%s=%s%s\n", it->key, it->value,
+                it->is_users ? " (from the environment)" : "");
+}

@@ -1,0 +1,72 @@
+#include "p2p/message.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "progress/wait.h"
+
+int message_abnormal_result(const struct net_op *op, MPI_Status *status)
+{
+    if (op->state == NET_CANCELLED) {
+        status_fill_empty(status);
+        if (status)
+            status_set_cancelled(status, true);
+        return MPI_SUCCESS;
+    }
+    int source = match_source(op->arrived.tag);
+    int tag = match_tag(op->arrived.tag);
+    int64_t room = buffer_size(&op->buffer);
+    status_fill(status, source, tag, room);
+    return error_set(MPI_ERR_TRUNCATE,
+                     "the message from rank %d with tag %d has %" PRId64 " bytes, but the buffer "
+                     "holds %" PRId64 " (count = %" PRId64 " of %s)",
+                     source, tag, op->arrived.size, room, op->buffer.count,
+                     datatype_label(op->buffer.type));
+}
+
+static struct net_message *find(const struct route *route, bool block, bool take,
+                                struct net_envelope *found)
+{
+    struct pattern pattern = message_pattern(route);
+    struct wait wait = {0};
+    for (bool polled = false;; polled = true) {
+        struct net_message *message = net_probe(pattern.tag, pattern.mask, take, found);
+        if (message || (polled && !block))
+            return message;
+        if (block)
+            wait_step(&wait);
+        else
+            wait_poll();
+    }
+}
+
+bool message_probe(const struct route *route, bool block, MPI_Message *taken, MPI_Status *status)
+{
+    struct net_envelope found = MESSAGE_FROM_NOBODY;
+    if (route->peer != MPI_PROC_NULL) {
+        struct net_message *message = find(route, block, taken, &found);
+        if (!message)
+            return false;
+        if (taken) {
+            struct matched matched = {comm_retain(route->comm), message};
+            *taken = handle_open(HANDLE_MESSAGE, memory_copy(&matched, 1, sizeof matched));
+        }
+    } else if (taken) {
+        *taken = MPI_MESSAGE_NO_PROC;
+    }
+    message_fill_status(found, status);
+    return true;
+}
+
+struct matched message_claim(MPI_Message handle)
+{
+    if (handle == MPI_MESSAGE_NO_PROC)
+        return (struct matched){comm_retain(comm_self), NULL};
+    struct matched *stored = handle_find(handle, HANDLE_MESSAGE);
+    struct matched matched = *stored;
+    handle_close(handle);
+    free(stored);
+    return matched;
+}

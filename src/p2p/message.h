@@ -1,0 +1,96 @@
+/* Single messages on a communicator: the step from ranks and tags to what UCX matches. */
+#pragma once
+
+#include "comm/comm.h"
+#include "net/net.h"
+#include "progress/status.h"
+
+/* Whom a message goes to or comes from. */
+struct route {
+    struct comm *comm;
+    enum channel channel;
+    int peer; /* may be MPI_PROC_NULL, or MPI_ANY_SOURCE in a receive */
+    int tag;  /* may be MPI_ANY_TAG in a receive */
+};
+
+/* The envelope of the "message" from MPI_PROC_NULL. No real one has all its channel bits set. */
+#define MESSAGE_FROM_NOBODY ((struct net_envelope){.tag = UINT64_MAX})
+
+struct pattern {
+    uint64_t tag, mask;
+};
+
+static inline struct pattern message_pattern(const struct route *route)
+{
+    bool any_source = route->peer == MPI_ANY_SOURCE;
+    bool any_tag = route->tag == MPI_ANY_TAG;
+    return (struct pattern){
+        match_compose(route->comm->context, route->channel, any_source ? 0 : route->peer,
+                      any_tag ? 0 : route->tag),
+        ~((any_source ? match_bits.source_mask : 0) | (any_tag ? match_bits.tag_mask : 0)),
+    };
+}
+
+static inline void message_skip(struct net_op *op)
+{
+    op->state = NET_DONE;
+    op->arrived = MESSAGE_FROM_NOBODY;
+}
+
+/* Both start moving `op->buffer`. */
+static inline void message_send(struct net_op *op, const struct route *route, bool synchronous)
+{
+    const struct comm *comm = route->comm;
+    if (unlikely(route->peer == MPI_PROC_NULL)) {
+        message_skip(op);
+        return;
+    }
+    net_send(
+        op, comm->peers->members[route->peer],
+        match_compose(comm->peer_contexts[route->peer], route->channel, comm->rank, route->tag),
+        synchronous);
+}
+
+static inline void message_receive(struct net_op *op, const struct route *route)
+{
+    if (unlikely(route->peer == MPI_PROC_NULL)) {
+        message_skip(op);
+        return;
+    }
+    struct pattern pattern = message_pattern(route);
+    net_receive(op, pattern.tag, pattern.mask);
+}
+
+static inline void message_fill_status(struct net_envelope envelope, MPI_Status *status)
+{
+    if (envelope.tag == MESSAGE_FROM_NOBODY.tag)
+        status_fill(status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
+    else
+        status_fill(status, match_source(envelope.tag), match_tag(envelope.tag), envelope.size);
+}
+
+COLD int message_abnormal_result(const struct net_op *op, MPI_Status *status);
+
+/* Of a receive that is no longer pending: fills `status`, and returns its error. */
+static inline int message_result(const struct net_op *op, MPI_Status *status)
+{
+    if (unlikely(op->state != NET_DONE))
+        return message_abnormal_result(op, status);
+    message_fill_status(op->arrived, status);
+    return MPI_SUCCESS;
+}
+
+/* A message that a matched probe has set aside. */
+struct matched {
+    struct comm *comm; /* holds a reference */
+    struct net_message *message;
+};
+
+/*
+ * Whether a message is there, after waiting for one if `block`. With `taken`, it is set aside, and
+ * that becomes its handle.
+ */
+bool message_probe(const struct route *route, bool block, MPI_Message *taken, MPI_Status *status);
+
+/* Closes the handle. The caller takes over the reference to the communicator. */
+struct matched message_claim(MPI_Message handle);

@@ -1,0 +1,168 @@
+#include "p2p/p2p.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* Spent requests are kept for reuse, up to a number that costs little memory. */
+#define MAX_SPARES 1024
+
+struct transfer {
+    struct request request;
+    struct net_op op;
+    struct route route;
+    union {
+        enum send_mode mode;
+        struct net_message *matched;
+        struct transfer *send; /* the other half of a send-receive */
+    };
+    void *copy; /* of the data to send, if the user's buffer is about to be overwritten */
+};
+
+static struct request *spares;
+static int spare_count;
+
+static struct transfer *transfer_of(const struct request *request)
+{
+    return CONTAINER_OF(request, struct transfer, request);
+}
+
+static struct transfer *new_transfer(const struct request_ops *ops, const struct leg *leg)
+{
+    struct transfer *transfer;
+    if (likely(spares)) {
+        transfer = transfer_of(spares);
+        spares = spares->next;
+        spare_count--;
+    } else {
+        transfer = memory_alloc(1, sizeof *transfer);
+    }
+    transfer->request.ops = ops;
+    transfer->request.comm = comm_retain(leg->route.comm);
+    transfer->op.buffer = leg->buffer;
+    datatype_retain(leg->buffer.type);
+    transfer->route = leg->route;
+    transfer->copy = NULL;
+    return transfer;
+}
+
+static void destroy(struct request *request)
+{
+    struct transfer *transfer = transfer_of(request);
+    if (unlikely(transfer->copy))
+        free(transfer->copy);
+    datatype_release(transfer->op.buffer.type);
+    comm_release(request->comm);
+    if (spare_count == MAX_SPARES) {
+        free(transfer);
+        return;
+    }
+    request->next = spares;
+    spares = request;
+    spare_count++;
+}
+
+void p2p_close(void)
+{
+    while (spares) {
+        struct request *spare = spares;
+        spares = spare->next;
+        free(transfer_of(spare));
+    }
+}
+
+static bool is_complete(const struct request *request)
+{
+    return transfer_of(request)->op.state != NET_PENDING;
+}
+
+static void cancel(struct request *request)
+{
+    net_cancel(&transfer_of(request)->op);
+}
+
+static int start_send(struct request *request)
+{
+    struct transfer *send = transfer_of(request);
+    return p2p_start_send(&send->op, &send->route, send->mode);
+}
+
+struct request *p2p_send_request(const struct leg *send, enum send_mode mode)
+{
+    static const struct request_ops ops = {start_send, is_complete, request_empty_result, cancel,
+                                           destroy};
+    struct transfer *transfer = new_transfer(&ops, send);
+    transfer->mode = mode;
+    return &transfer->request;
+}
+
+static int start_receive(struct request *request)
+{
+    struct transfer *receive = transfer_of(request);
+    message_receive(&receive->op, &receive->route);
+    return MPI_SUCCESS;
+}
+
+static int receive_result(struct request *request, MPI_Status *status)
+{
+    return message_result(&transfer_of(request)->op, status);
+}
+
+struct request *p2p_receive_request(const struct leg *receive)
+{
+    static const struct request_ops ops = {start_receive, is_complete, receive_result, cancel,
+                                           destroy};
+    return &new_transfer(&ops, receive)->request;
+}
+
+static int start_matched(struct request *request)
+{
+    struct transfer *receive = transfer_of(request);
+    if (receive->matched)
+        net_receive_message(&receive->op, receive->matched);
+    else
+        message_skip(&receive->op);
+    return MPI_SUCCESS;
+}
+
+struct request *p2p_matched_request(const struct buffer *buffer, MPI_Message message)
+{
+    static const struct request_ops ops = {start_matched, is_complete, receive_result, cancel,
+                                           destroy};
+    struct matched matched = message_claim(message);
+    struct transfer *transfer = new_transfer(&ops, &(struct leg){*buffer, {.comm = matched.comm}});
+    transfer->matched = matched.message;
+    comm_release(matched.comm);
+    return &transfer->request;
+}
+
+static int start_both(struct request *request)
+{
+    start_receive(request);
+    return start_send(&transfer_of(request)->send->request);
+}
+
+static bool are_both_complete(const struct request *request)
+{
+    return is_complete(request) && is_complete(&transfer_of(request)->send->request);
+}
+
+static void destroy_both(struct request *request)
+{
+    destroy(&transfer_of(request)->send->request);
+    destroy(request);
+}
+
+struct request *p2p_send_receive_request(const struct leg *send, const struct leg *receive)
+{
+    static const struct request_ops ops = {start_both, are_both_complete, receive_result, cancel,
+                                           destroy_both};
+    struct transfer *transfer = new_transfer(&ops, receive);
+    struct leg outgoing = *send;
+    if (send->buffer.base == receive->buffer.base && send->buffer.type == receive->buffer.type) {
+        transfer->copy = buffer_packed_copy(&send->buffer);
+        outgoing.buffer = buffer_of_bytes(transfer->copy, buffer_size(&send->buffer));
+    }
+    transfer->send = transfer_of(p2p_send_request(&outgoing, SEND_STANDARD));
+    return &transfer->request;
+}

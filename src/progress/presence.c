@@ -1,0 +1,78 @@
+#include "progress/presence.h"
+
+#include "base/memory.h"
+#include "boot/host.h"
+#include "boot/job.h"
+#include "net/net.h"
+
+static struct {
+    _Alignas(CACHE_LINE) atomic_int asleep;
+    struct presence ranks[];
+} * shared;
+
+struct presence *presence_self;
+
+void presence_attach(void)
+{
+    shared = host_share(sizeof *shared + job.local_size * sizeof(struct presence));
+    presence_self = &shared->ranks[job.local_rank];
+}
+
+int presence_awake_count(void)
+{
+    return job.local_size - atomic_load_explicit(&shared->asleep, memory_order_relaxed);
+}
+
+void presence_fall_asleep(int writer)
+{
+    shared->asleep++;
+    if (writer == PRESENCE_NOBODY)
+        return;
+    presence_self->watching = writer + 1;
+    shared->ranks[writer].watchers++;
+    atomic_thread_fence(memory_order_seq_cst);
+}
+
+/* Either the sleeper or the writer ends a watch, whoever comes first. */
+static bool end_watch(struct presence *sleeper, int writer)
+{
+    int expected = writer + 1;
+    if (sleeper->watching != expected ||
+        !atomic_compare_exchange_strong(&sleeper->watching, &expected, 0))
+        return false;
+    shared->ranks[writer].watchers--;
+    return true;
+}
+
+void presence_wake_up(int writer)
+{
+    if (writer != PRESENCE_NOBODY)
+        end_watch(presence_self, writer);
+    shared->asleep--;
+}
+
+void presence_wake_watchers(void)
+{
+    for (int rank = 0; rank < job.local_size; rank++)
+        if (end_watch(&shared->ranks[rank], job.local_rank))
+            net_wake(job.local_ranks[rank]);
+}
+
+bool presence_all_stalled(void)
+{
+    static struct {
+        uint64_t events, idle_polls;
+    } * seen;
+    if (!seen)
+        seen = memory_zeroed(job.local_size, sizeof *seen);
+
+    bool stalled = true;
+    for (int rank = 0; rank < job.local_size; rank++) {
+        uint64_t events = shared->ranks[rank].events;
+        uint64_t idle_polls = shared->ranks[rank].idle_polls;
+        stalled &= events == seen[rank].events && idle_polls != seen[rank].idle_polls;
+        seen[rank].events = events;
+        seen[rank].idle_polls = idle_polls;
+    }
+    return stalled;
+}

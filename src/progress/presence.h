@@ -1,0 +1,52 @@
+/*
+ * What the ranks of a host know of each other's waiting: who sleeps, on whose stores, and whether
+ * anyone still gets anywhere. Ranks here are local ones.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/compiler.h"
+
+#define PRESENCE_NOBODY (-1)
+
+struct presence {
+    _Alignas(CACHE_LINE) atomic_int watchers; /* ranks asleep until this one stores something */
+    atomic_int watching;                      /* the rank that this one sleeps on, plus 1 */
+    /* Only the owner writes these, and only a watchdog reads them. */
+    _Alignas(CACHE_LINE) _Atomic uint64_t events;
+    _Atomic uint64_t idle_polls;
+};
+
+extern struct presence *presence_self;
+
+void presence_attach(void);
+
+int presence_awake_count(void);
+
+/*
+ * A plain store wakes nobody. So a sleeper announces whose store it waits for, and then tests its
+ * condition once more; a writer stores, and then calls presence_notify(). Each side has a full
+ * fence between its two steps, so at least one sees the other.
+ */
+void presence_fall_asleep(int writer);
+void presence_wake_up(int writer);
+COLD void presence_wake_watchers(void);
+
+static inline void presence_notify(void)
+{
+    atomic_thread_fence(memory_order_seq_cst);
+    if (unlikely(atomic_load_explicit(&presence_self->watchers, memory_order_relaxed)))
+        presence_wake_watchers();
+}
+
+static inline void presence_count(_Atomic uint64_t *counter)
+{
+    uint64_t value = atomic_load_explicit(counter, memory_order_relaxed);
+    atomic_store_explicit(counter, value + 1, memory_order_relaxed);
+}
+
+/* Whether, since the last call, every rank has polled in vain and none has seen an event. */
+bool presence_all_stalled(void);

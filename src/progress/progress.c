@@ -1,0 +1,34 @@
+#include "progress/progress.h"
+
+#include "net/net.h"
+
+static struct task *tasks;
+
+void progress_add_task(struct task *task)
+{
+    task->next = tasks;
+    tasks = task;
+}
+
+static bool advance_tasks(void)
+{
+    bool any_finished = false;
+    for (struct task **link = &tasks; *link;) {
+        struct task *task = *link;
+        if (task->advance(task)) {
+            *link = task->next;
+            any_finished = true;
+        } else {
+            link = &task->next;
+        }
+    }
+    return any_finished;
+}
+
+bool progress_poll(void)
+{
+    bool happened = net_progress();
+    if (unlikely(tasks))
+        happened |= advance_tasks();
+    return happened;
+}

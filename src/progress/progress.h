@@ -1,0 +1,16 @@
+/* Progress: everything that moves on while the program is inside MPI. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Work that needs more than the network's own progress, such as a nonblocking collective. */
+struct task {
+    /* Returns true when the task is finished, and is then not called again. */
+    bool (*advance)(struct task *task);
+    struct task *next;
+};
+
+void progress_add_task(struct task *task);
+
+/* Returns whether anything happened. */
+bool progress_poll(void);

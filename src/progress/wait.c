@@ -1,0 +1,115 @@
+#include "progress/wait.h"
+
+#include <sched.h>
+
+#include "base/clock.h"
+#include "boot/host.h"
+#include "progress/presence.h"
+#include "progress/progress.h"
+
+/*
+ * With a core each, ranks spin for a few microseconds, and then still yield: another job may need
+ * the core, or the scheduler may have put the peer on this one.
+ */
+#define SPIN_POLLS 256
+
+/* An idle core is slow to wake, so sleeping pays only for long waits. */
+#define YIELD_TIME (1 * MILLISECOND)
+
+/* But every yielding rank lengthens the queue in front of those that have work. */
+#define MAX_YIELDERS_PER_CORE 4
+#define YIELDS_IN_A_CROWD 2
+#define YIELDS_IN_A_COLLECTIVE 16
+
+#define SLEEP_MILLISECONDS 100
+#define HOT_LOOP_GAP (5 * MICROSECOND)
+#define POLLS_PER_TEST 64
+
+static void (*idle_hook)(void);
+
+void wait_set_idle_hook(void (*hook)(void))
+{
+    idle_hook = hook;
+}
+
+static bool poll_and_count(void)
+{
+    bool happened = progress_poll();
+    presence_count(happened ? &presence_self->events : &presence_self->idle_polls);
+    return happened;
+}
+
+static void sleep_once(const struct wait *wait, int64_t idle_time)
+{
+    if (net_arm()) {
+        int writer = wait->counter ? wait->writer : PRESENCE_NOBODY;
+        presence_fall_asleep(writer);
+        if (!wait->counter || *wait->counter < wait->target)
+            net_sleep(SLEEP_MILLISECONDS);
+        presence_wake_up(writer);
+    } else if (idle_time < YIELD_TIME) {
+        sched_yield();
+    } else {
+        /* A peer's FIFO is full. Look again after a fraction of the time that this has lasted. */
+        nanosleep(&(struct timespec){.tv_nsec = MIN(idle_time / 16, 5 * MILLISECOND)}, NULL);
+    }
+    if (idle_hook)
+        idle_hook();
+}
+
+static void stand_by(struct wait *wait, unsigned yields)
+{
+    /* Most waits end within these few yields, and never read the clock. */
+    unsigned free_yields = wait->counter ? YIELDS_IN_A_COLLECTIVE : YIELDS_IN_A_CROWD;
+    if (yields < free_yields) {
+        sched_yield();
+        return;
+    }
+    int64_t now = clock_nanoseconds();
+    if (yields == free_yields)
+        wait->idle_since = now;
+    int64_t idle_time = now - wait->idle_since;
+    if (idle_time < YIELD_TIME && presence_awake_count() <= MAX_YIELDERS_PER_CORE * host.cores)
+        sched_yield();
+    else
+        sleep_once(wait, idle_time);
+}
+
+bool wait_step(struct wait *wait)
+{
+    if (poll_and_count()) {
+        wait->idle_polls = 0;
+        return true;
+    }
+    unsigned spins = host.crowded ? 0 : SPIN_POLLS;
+    unsigned polls = wait->idle_polls++;
+    if (polls >= spins)
+        stand_by(wait, polls - spins);
+    return false;
+}
+
+/* A program that does nothing but test is waiting. One that computes in between keeps its core. */
+static void yield_if_in_hot_loop(void)
+{
+    static int64_t last_return;
+    int64_t now = clock_nanoseconds();
+    if (now - last_return < HOT_LOOP_GAP) {
+        sched_yield();
+        now = clock_nanoseconds();
+    }
+    last_return = now;
+}
+
+bool wait_poll(void)
+{
+    static unsigned idle_polls;
+    /* UCX handles few messages a poll, and a program may test only once between computations. */
+    int polls = 0;
+    while (polls < POLLS_PER_TEST && poll_and_count())
+        polls++;
+    if (polls)
+        idle_polls = 0;
+    else if (host.crowded || ++idle_polls >= SPIN_POLLS)
+        yield_if_in_hot_loop();
+    return polls;
+}

@@ -1,0 +1,114 @@
+#include "runtime/runtime.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "base/settings.h"
+#include "boot/hardware.h"
+#include "boot/host.h"
+#include "boot/job.h"
+#include "coll/collective.h"
+#include "comm/board.h"
+#include "p2p/p2p.h"
+#include "runtime/early_exit.h"
+#include "runtime/streams.h"
+
+struct runtime runtime;
+
+static void connect_ranks(void)
+{
+    job_join();
+    settings_load();
+    host_offer();
+    net_offer();
+    job_exchange();
+
+    host_attach();
+    presence_attach();
+    boards_attach();
+    net_attach();
+    if (job_spans_hosts())
+        job_exchange();
+
+    host_start();
+    net_start();
+}
+
+void runtime_start(int thread_level_wanted)
+{
+    connect_ranks();
+    basic_types_open();
+    ops_open();
+    comms_open();
+    runtime.thread_level = MIN(thread_level_wanted, MPI_THREAD_SERIALIZED);
+    runtime.main_thread = pthread_self();
+    runtime.phase = RUNTIME_RUNNING;
+    handle_open_predefined(MPI_INFO_ENV, HANDLE_INFO, runtime_describe_environment());
+    streams_flush_on_crash();
+    early_exit_watch(runtime_finish);
+}
+
+static void await_all_ranks(void)
+{
+    fflush(stdout);
+    buffered_detach(&comm_world->send_buffer, NULL, NULL);
+    buffered_detach(&comm_self->send_buffer, NULL, NULL);
+    buffered_detach(&buffered_default, NULL, NULL);
+    collective_run(&(struct collective){.kind = COLL_BARRIER, .comm = comm_runtime});
+}
+
+void runtime_finish(void)
+{
+    early_exit_unwatch();
+    await_all_ranks();
+    requests_close();
+    net_stop();
+
+    p2p_close();
+    boards_detach();
+    comms_close();
+    ops_close();
+    basic_types_close();
+    info_free(handle_find(MPI_INFO_ENV, HANDLE_INFO));
+    handle_close(MPI_INFO_ENV);
+    handle_retire_all_but(1U << HANDLE_INFO | 1U << HANDLE_ERRHANDLER);
+    hardware_unload();
+    host_detach();
+    job_leave();
+    runtime.phase = RUNTIME_FINISHED;
+}
+
+static const char *thread_level_name(int level)
+{
+    if (level == MPI_THREAD_SINGLE)
+        return "MPI_THREAD_SINGLE";
+    return level == MPI_THREAD_FUNNELED ? "MPI_THREAD_FUNNELED" : "MPI_THREAD_SERIALIZED";
+}
+
+struct info *runtime_describe_environment(void)
+{
+    struct info *info = info_new();
+    char text[MPI_MAX_INFO_VAL];
+    info_set(info, "command", program_invocation_name);
+    if (gethostname(text, sizeof text) == 0)
+        info_set(info, "host", text);
+    if (getcwd(text, sizeof text))
+        info_set(info, "wdir", text);
+    if (runtime.phase == RUNTIME_RUNNING) {
+        snprintf(text, sizeof text, "%d", job.size);
+        info_set(info, "maxprocs", text);
+        info_set(info, "thread_level", thread_level_name(runtime.thread_level));
+    }
+    return info;
+}
+
+void runtime_print_config(FILE *stream)
+{
+    fprintf(stream, "mpi-lite: " PACKAGE_VERSION "\nPMIx: %s\nhwloc: %s\n", job_pmix_version(),
+            hardware_library_version());
+    fprintf(stream, "Ranks: %d, of which %d share this host's %d usable cores\n", job.size,
+            job.local_size, host.cores);
+    net_print_config(stream);
+    settings_print(stream);
+}
