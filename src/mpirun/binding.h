@@ -1,6 +1,5 @@
 /* --map-by and --bind-to: which CPUs each of a host's ranks may use. */
-#ifndef MPIRUN_BINDING_H
-#define MPIRUN_BINDING_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -29,5 +28,3 @@ void binding_enter(const struct binding *binding, int local_rank, const char *ra
 
 /* Gives the calling thread its own CPUs back. */
 void binding_leave(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* The environments that ranks start with, as lists of NAME=VALUE. */
-#ifndef MPIRUN_ENVIRONMENT_H
-#define MPIRUN_ENVIRONMENT_H
+#pragma once
 
 #include "mpirun/util.h"
 
@@ -22,5 +21,3 @@ void environment_set_all(struct strings *environment, const struct strings *vari
 
 void environment_add_one_host_defaults(struct strings *environment);
 void environment_set_rank(struct strings *environment, const struct rank_numbers *numbers);
-
-#endif

@@ -1,6 +1,5 @@
 /* The signals that mpirun answers, and its defence against SIGKILL. */
-#ifndef MPIRUN_GUARD_H
-#define MPIRUN_GUARD_H
+#pragma once
 
 #include <signal.h>
 
@@ -13,5 +12,3 @@ sigset_t guard_block_signals(void);
 /* Returns in a child process. The original stays behind to pass signals down and the exit status
  * up, so that even after SIGKILL someone is left to end the ranks and whatever they started. */
 void guard_fork(void);
-
-#endif

@@ -3,8 +3,7 @@
  * The runtime is asked only to start a copy of mpirun for each rank, on that rank's host. The copy
  * gets the user's command line and starts the program, so that every option means the same under
  * every runtime, and no runtime or shell reads any text of the user's. */
-#ifndef MPIRUN_HANDOVER_H
-#define MPIRUN_HANDOVER_H
+#pragma once
 
 #include "mpirun/layout.h"
 
@@ -13,5 +12,3 @@ _Noreturn void hand_over(const struct options *options, const struct layout *lay
 
 /* If these arguments are those of such a copy, returns the command line they carry; else NULL. */
 char **handed_over_command_line(char **arguments);
-
-#endif

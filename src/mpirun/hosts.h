@@ -1,6 +1,5 @@
 /* Lists of hosts: from --host, from a host file, or from a Slurm allocation. */
-#ifndef MPIRUN_HOSTS_H
-#define MPIRUN_HOSTS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -32,5 +31,3 @@ void hosts_add_file(struct hosts *hosts, const char *path);
 
 bool in_slurm_allocation(void);
 void hosts_add_slurm_allocation(struct hosts *hosts);
-
-#endif

@@ -1,6 +1,5 @@
 /* Starts ranks on this host. */
-#ifndef MPIRUN_LAUNCH_H
-#define MPIRUN_LAUNCH_H
+#pragma once
 
 #include "mpirun/layout.h"
 
@@ -15,5 +14,3 @@ _Noreturn void launch_job(const struct options *options, const struct layout *la
 /* Runs the one rank for which a runtime has started mpirun, under that runtime's PMIx server. */
 _Noreturn void launch_remote_rank(const struct options *options, const struct layout *layout,
                                   const struct strings *environment);
-
-#endif

@@ -1,5 +1,7 @@
 #include "mpirun/layout.h"
 
+#include "boot/cpu_quota.h"
+
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +21,8 @@ static int usable_cpu_count(void)
     cpu_set_t cpus;
     if (sched_getaffinity(0, sizeof cpus, &cpus))
         return MAX_RANKS_PER_HOST; /* the set is too small for this machine */
-    return CPU_COUNT(&cpus);
+    int quota = cpu_quota("");
+    return MIN(CPU_COUNT(&cpus), quota);
 }
 
 static int total_slots(const struct hosts *hosts)
@@ -36,7 +39,7 @@ static void complete_hosts(struct options *options)
     if (first->count == 0 && in_slurm_allocation())
         hosts_add_slurm_allocation(first);
     else if (first->count == 0)
-        hosts_add(first, this_host(), usable_cpu_count());
+        hosts_add(first, this_host(), options->apps[0].rank_count ? 1 : usable_cpu_count());
 
     if (!options->ranks_per_host)
         options->ranks_per_host = binding_ranks_per_host(&options->binding);

@@ -1,6 +1,5 @@
 /* Which program each rank runs, and on which host. */
-#ifndef MPIRUN_LAYOUT_H
-#define MPIRUN_LAYOUT_H
+#pragma once
 
 #include "mpirun/options.h"
 
@@ -16,5 +15,3 @@ struct layout {
 struct layout layout_make(struct options *options);
 
 bool layout_is_all_here(const struct layout *layout);
-
-#endif

@@ -1,6 +1,5 @@
 /* mpirun's command line. */
-#ifndef MPIRUN_OPTIONS_H
-#define MPIRUN_OPTIONS_H
+#pragma once
 
 #include "mpirun/binding.h"
 #include "mpirun/hosts.h"
@@ -37,5 +36,3 @@ struct options {
 
 /* Ends the program on a mistake, and after --help or --version. */
 void options_parse(struct options *options, char **words);
-
-#endif

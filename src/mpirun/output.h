@@ -2,8 +2,7 @@
  *
  * It runs on a thread of its own, so that a reader who stops reading holds up the ranks, as it
  * would any program, but not mpirun's answer to a signal, a failure or the time limit. */
-#ifndef MPIRUN_OUTPUT_H
-#define MPIRUN_OUTPUT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -38,5 +37,3 @@ bool output_can_print_now(void);
 
 /* Prints mpirun's last word on a line of its own. */
 void output_print_last(const char *message);
-
-#endif

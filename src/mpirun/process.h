@@ -1,6 +1,5 @@
 /* Starting processes, and leaving none behind. */
-#ifndef MPIRUN_PROCESS_H
-#define MPIRUN_PROCESS_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -30,5 +29,3 @@ pid_t process_start(const struct process *process);
 
 /* Kills and reaps everything below mpirun, which must be a subreaper. */
 void process_kill_descendants(void);
-
-#endif

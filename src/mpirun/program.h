@@ -1,6 +1,5 @@
 /* Finding the programs that mpirun starts. */
-#ifndef MPIRUN_PROGRAM_H
-#define MPIRUN_PROGRAM_H
+#pragma once
 
 #include "mpirun/util.h"
 
@@ -15,5 +14,3 @@ char *program_find(const char *name, const char *directory, const char *search_p
 
 /* Adds the absolute path of a program installed beside mpirun. */
 void program_add_sibling(struct strings *command, const char *name);
-
-#endif

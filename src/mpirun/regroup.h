@@ -1,5 +1,4 @@
-#ifndef MPIRUN_REGROUP_H
-#define MPIRUN_REGROUP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -7,5 +6,3 @@
 /* Puts lines that start with "[RANK] " in rank order, each rank's as they came, and all other
  * lines last. Works in place, and returns the new length. */
 size_t regroup_tagged_lines(char *data, size_t length, bool keep_tags);
-
-#endif

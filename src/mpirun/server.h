@@ -1,6 +1,5 @@
 /* The PMIx server through which the ranks of a one-host job find each other. */
-#ifndef MPIRUN_SERVER_H
-#define MPIRUN_SERVER_H
+#pragma once
 
 #include "mpirun/util.h"
 
@@ -25,5 +24,3 @@ int server_start(int size, const int *app_of_rank);
 void server_set_variables(int rank, struct strings *environment);
 
 bool server_next_event(struct server_event *event);
-
-#endif

@@ -1,6 +1,5 @@
 /* Sees mpirun's children to their end, and decides the job's exit status and its cause. */
-#ifndef MPIRUN_SUPERVISE_H
-#define MPIRUN_SUPERVISE_H
+#pragma once
 
 #include "mpirun/output.h"
 #include "mpirun/process.h"
@@ -23,5 +22,3 @@ void supervise_watch_server(int event_fd);
 bool supervise_start(enum child_kind kind, const char *name, int rank, struct process *process);
 
 _Noreturn void supervise_to_the_end(void);
-
-#endif

@@ -1,14 +1,11 @@
 /* Messages, allocation and string lists, for mpirun and mpicc. */
-#ifndef MPIRUN_UTIL_H
-#define MPIRUN_UTIL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <sys/param.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#include "base/compiler.h"
 
 /* The programs' own exit statuses. From 124 up they follow timeout(1) and the shell. */
 enum {
@@ -63,5 +60,3 @@ void strings_addf(struct strings *list, const char *format, ...) PRINTF_LIKE(2);
 void strings_add_all(struct strings *list, const struct strings *more);
 void strings_add_split(struct strings *list, const char *string, const char *separators);
 void strings_free(struct strings *list);
-
-#endif
