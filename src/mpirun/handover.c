@@ -23,14 +23,19 @@
 static const struct runtime {
     const char *name;
     const char *options;
+    const char *prompt_options; /* show unfinished lines, but let the lines of busy ranks mix */
 } runtimes[] = {
-    {"prterun", "--allow-run-as-root --bind-to none --map-by seq:oversubscribe"},
-    {"orterun", "--allow-run-as-root --bind-to none --oversubscribe --mca rmaps seq"},
-    {"srun", "--mpi=pmix --export=ALL --input=0 --kill-on-bad-exit --disable-status "
-             "--cpu-bind=none --distribution=arbitrary"},
+    {"prterun", "--allow-run-as-root --bind-to none --map-by seq:oversubscribe", "--output :raw"},
+    {"orterun", "--allow-run-as-root --bind-to none --oversubscribe --mca rmaps seq", ""},
+    {"srun",
+     "--mpi=pmix --export=ALL --input=0 --kill-on-bad-exit --disable-status "
+     "--cpu-bind=none --distribution=arbitrary",
+     "--unbuffered"},
 };
 
-static const char *const always_exported[] = {"MPI_LITE_*", "UCX_*", "PATH", "LD_LIBRARY_PATH"};
+/* The copy of mpirun may itself need LD_LIBRARY_PATH. */
+static const char *const always_exported[] = {"MPI_LITE_*", "UCX_*", "LD_LIBRARY_PATH"};
+static const char *const search_paths[] = {"PATH", "LD_LIBRARY_PATH"};
 
 static const struct runtime *runtime_at(const char *path)
 {
@@ -108,6 +113,11 @@ char **handed_over_command_line(char **arguments)
 static struct strings remote_command_line(const struct options *options)
 {
     struct strings words = {0};
+    /* prterun and orterun put their own folders first, and those may hold another UCX. */
+    for (size_t i = 0; i < COUNT_OF(search_paths); i++) {
+        const char *path = getenv(search_paths[i]);
+        strings_addf(&words, "-x=%s=%s", search_paths[i], path ? path : "");
+    }
     if (options->ranks_per_host)
         strings_addf(&words, "-ppn=%d", options->ranks_per_host);
     for (const struct app *app = options->apps; app < options->apps + options->app_count; app++) {
@@ -178,9 +188,6 @@ static void add_slurm_step(struct strings *command, const struct options *option
     /* Outside an allocation these would ask for one CPU a host, and hide the wait in the queue. */
     if (in_slurm_allocation())
         strings_add_split(command, "--overlap --overcommit --quiet", " ");
-    /* It shows prompts, but lets the lines of busy ranks mix. */
-    if (isatty(STDIN_FILENO))
-        strings_add(command, "--unbuffered");
     strings_addf(command, "--nodes=%d", layout->hosts.count);
     add_host_file(command, "--nodelist", layout);
     add_remote_command(command, options, layout->size);
@@ -194,6 +201,8 @@ static struct strings runtime_command(const struct options *options, const struc
     struct strings command = {0};
     strings_add(&command, path);
     strings_add_split(&command, runtime->options, " ");
+    if (isatty(STDIN_FILENO))
+        strings_add_split(&command, runtime->prompt_options, " ");
     if (strcmp(runtime->name, "srun") == 0)
         add_slurm_step(&command, options, layout);
     else

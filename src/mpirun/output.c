@@ -232,10 +232,10 @@ static bool serve_all(void)
     int64_t now = now_ms();
     stdout_sink.earlier_rank_is_busy = stderr_sink->earlier_rank_is_busy = false;
     /* The owner of an unfinished line goes first: it may be about to finish it. */
-    if (stdout_sink.open_line)
-        serve(stdout_sink.open_line, now);
-    if (stderr_sink->open_line)
-        serve(stderr_sink->open_line, now);
+    struct stream *owners[] = {stdout_sink.open_line, stderr_sink->open_line};
+    for (size_t i = 0; i < COUNT_OF(owners); i++)
+        if (owners[i])
+            serve(owners[i], now);
     for (struct stream *stream = streams; stream < streams + stream_count; stream++) {
         if (!style.grouped || !stream->sink->earlier_rank_is_busy)
             waits_for_time |= serve(stream, now);
@@ -357,10 +357,21 @@ bool output_can_print_now(void)
     return is_writable(stderr_sink, 0);
 }
 
+static void end_open_line(struct sink *sink)
+{
+    if (atomic_exchange(&sink->open_line, NULL))
+        write_all(sink, "\n", 1);
+}
+
+void output_end_stdout_line(void)
+{
+    end_open_line(&stdout_sink);
+}
+
 void output_print_last(const char *message)
 {
-    char *line = text("%s%s\n", stderr_sink->open_line ? "\n" : "", message);
-    stderr_sink->open_line = NULL;
+    char *line = text("%s\n", message);
+    end_open_line(stderr_sink);
     write_all(stderr_sink, line, strlen(line));
     free(line);
 }

@@ -35,5 +35,8 @@ bool output_saw_alarm(void);
 /* False while stderr's reader is not reading. */
 bool output_can_print_now(void);
 
+/* For when stdout and stderr are different files here, but meet further on. */
+void output_end_stdout_line(void);
+
 /* Prints mpirun's last word on a line of its own. */
 void output_print_last(const char *message);

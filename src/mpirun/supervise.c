@@ -368,6 +368,8 @@ static bool output_is_worth_waiting_for(void)
 
 static void print_cause(void)
 {
+    if (job.cause && supervises(CHILD_REMOTE_RANK))
+        output_end_stdout_line();
     if (job.cause)
         output_print_last(job.cause);
     job.cause = NULL;
@@ -383,6 +385,7 @@ static void end_children(void)
     signal_children(is_to_be_ended, SIGKILL);
     if (user_is_debugging()) {
         /* Back to gdb's prompt, with the cause in view and the rank there to be examined. */
+        output_print_last(""); /* gdb's terminal may be in mid-line */
         print_cause();
         signal_children(is_debugging, SIGINT);
         wait_while(user_is_debugging, NEVER);
