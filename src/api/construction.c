@@ -127,13 +127,13 @@ API(MPI_Intercomm_create)
     struct call call = CALL;
     struct comm *local = ARG_INTRACOMM(&call, local_comm);
     ARG_RANK(&call, local_leader, local);
+    ARG_POINTER(&call, newintercomm);
     struct comm *bridge = NULL;
     if (call_ok(&call) && local->rank == local_leader) {
         bridge = ARG_COMM(&call, peer_comm);
         ARG_RANK(&call, remote_leader, bridge);
         ARG_TAG(&call, tag);
     }
-    ARG_POINTER(&call, newintercomm);
     struct comm *made = NULL;
     if (call_ok(&call))
         call.error = construct_intercomm(local, local_leader, bridge, remote_leader, tag, &made);

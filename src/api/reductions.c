@@ -36,7 +36,7 @@ static int reduce_for_all(struct form *form, enum collective_kind kind, const vo
         ARG_INTRACOMM(&form->call, comm);
     if (call_ok(&form->call))
         describe(form, sendbuf, recvbuf, count, datatype, op, true,
-                 kind != COLL_EXSCAN || on->rank > 0 || sendbuf == MPI_IN_PLACE);
+                 kind != COLL_EXSCAN || on->rank > 0 || recvbuf);
     return form_end(form);
 }
 

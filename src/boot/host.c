@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -30,9 +31,7 @@ struct header {
     pthread_mutex_t lock;
     cpu_set_t cpus; /* the union of the ranks' affinity masks */
     int cpu_quota;
-    int64_t start_time;
-    int64_t shm_free;
-    bool shared_collectives;
+    struct host facts;
 };
 
 struct host host;
@@ -46,9 +45,20 @@ static struct {
 } mappings[8];
 static size_t mapping_count;
 
+static int64_t file_size_limit(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    return (int64_t)MIN(limit.rlim_cur, INT64_MAX);
+}
+
 void *host_share(size_t size)
 {
     size = ROUND_UP(size, (size_t)getpagesize());
+    if (file_size + (off_t)size > file_size_limit())
+        error_fatal(
+            "the limit on file size (ulimit -f) leaves too little shared memory for %d ranks",
+            job.local_size);
     /* Unlike ftruncate, this never shrinks the file under a rank that is further ahead. */
     int failed = fallocate(file, 0, file_size + (off_t)size - 1, 1);
     void *start =
@@ -89,10 +99,11 @@ void host_offer(void)
 
     struct statvfs shm;
     if (statvfs("/dev/shm", &shm) == 0)
-        header->shm_free = (int64_t)(shm.f_bavail * shm.f_frsize);
-    header->start_time = clock_nanoseconds();
+        header->facts.shm_free = (int64_t)(shm.f_bavail * shm.f_frsize);
+    header->facts.start_time = clock_nanoseconds();
     header->cpu_quota = job.local_size > 1 ? cpu_quota("") : CPU_QUOTA_NONE;
-    header->shared_collectives = settings.shared_collectives;
+    header->facts.share_limit = file_size_limit();
+    header->facts.shared_collectives = settings.shared_collectives;
 
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), file);
@@ -114,9 +125,7 @@ void host_attach(void)
 {
     if (job.local_rank != 0)
         open_leaders_memory();
-    host.start_time = header->start_time;
-    host.shm_free = header->shm_free;
-    host.shared_collectives = header->shared_collectives;
+    host = header->facts;
 
     cpu_set_t mine;
     if (sched_getaffinity(0, sizeof mine, &mine) != 0)

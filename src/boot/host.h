@@ -8,6 +8,7 @@
 extern struct host {
     int64_t start_time;      /* of the leader, on base/clock.h */
     int64_t shm_free;        /* bytes free in /dev/shm when the job began */
+    int64_t share_limit;     /* on the sum of host_share(), from `ulimit -f` */
     bool shared_collectives; /* the leader's setting */
     int cores;               /* that the ranks may use; known after host_start() */
     bool crowded;            /* ranks outnumber those cores; likewise */

@@ -6,8 +6,8 @@
 #include "boot/host.h"
 #include "boot/job.h"
 
-/* Enough for this many communicators of all the host's ranks. Later ones use messages. */
-#define FULL_BLOCKS 2048
+/* Only the pages in use cost memory. Communicators that find no room use messages. */
+#define MAX_HEAP (64 * MIB)
 #define SIZE_CLASSES 32
 #define STARTUP_MEETINGS 2
 
@@ -44,7 +44,7 @@ static size_t size_of_class(int size_class)
 
 static size_t heap_size(void)
 {
-    return (size_t)FULL_BLOCKS * BLOCK_BYTES_PER_USER * job.local_size;
+    return MIN(MAX_HEAP, host.share_limit / 4);
 }
 
 static struct header *header_of(size_t block)

@@ -35,8 +35,9 @@ static struct {
 
 void boards_attach(void)
 {
+    int64_t budget = MIN(HOST_OUTBOX_BUDGET, host.share_limit / 4);
     outbox.size = MAX_OUTBOX;
-    while (outbox.size > MIN_OUTBOX && outbox.size * job.local_size > HOST_OUTBOX_BUDGET)
+    while (outbox.size > MIN_OUTBOX && outbox.size * job.local_size > budget)
         outbox.size /= 2;
     outboxes.max_post = outbox.size / 2;
     outboxes.start = host_share(outbox.size * job.local_size);

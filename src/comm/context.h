@@ -2,7 +2,7 @@
  * Context ids, and the 64 bits that UCX matches. Each rank picks its own id for a communicator, and
  * a sender uses the receiver's.
  *
- *     | context: 18 | channel: 2 | source: as many as the job needs | tag: the rest |
+ *     | context: 17 | channel: 2 | source: as many as the job needs | tag: the rest |
  *
  * No bit is spare, because UCX hashes only those receives that match on all 64.
  */
@@ -10,7 +10,7 @@
 
 #include <stdint.h>
 
-#define CONTEXT_BITS 18
+#define CONTEXT_BITS 17
 #define CONTEXT_COUNT (1 << CONTEXT_BITS)
 #define CHANNEL_SHIFT (64 - CONTEXT_BITS - 2)
 

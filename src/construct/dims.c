@@ -32,7 +32,7 @@ static void list_divisors(struct search *search, int number)
             search->divisors[search->divisor_count++] = number / search->divisors[small];
 }
 
-static bool power_reaches(int64_t base, int exponent, int target)
+static bool power_reaches(int64_t base, int exponent, int64_t target)
 {
     int64_t power = 1;
     while (exponent-- && power < target)
@@ -45,10 +45,10 @@ static void choose(struct search *search, int place, int rest)
 {
     int remaining = search->factor_count - place;
     if (place > 0) {
-        /* The smallest factor must beat this for the trial to win. */
+        /* The smallest factor must reach this. Of equal spreads, the later has the larger. */
         int floor = search->trial[0] - search->best_spread;
-        if (search->trial[place - 1] <= floor ||
-            (floor > 0 && rest < INT_MAX && power_reaches(floor + 1, remaining, rest + 1)))
+        if (search->trial[place - 1] < floor ||
+            (floor > 1 && power_reaches(floor, remaining, rest + 1L)))
             return;
     }
     if (remaining == 0) {

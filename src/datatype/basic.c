@@ -51,7 +51,7 @@ static const struct basic_type table[] = {
     TYPE(MPI_LONG_DOUBLE, long double, 16, FLOATING, LONG_DOUBLE),
     TYPE(MPI_C_BOOL, bool, 1, LOGICAL, UINT8),
     TYPE(MPI_CXX_BOOL, bool, 1, LOGICAL, UINT8),
-    TYPE(MPI_C_FLOAT_COMPLEX, float[2], 8, COMPLEX, FLOAT_COMPLEX),
+    TYPE(MPI_C_COMPLEX, float[2], 8, COMPLEX, FLOAT_COMPLEX),
     TYPE(MPI_CXX_FLOAT_COMPLEX, float[2], 8, COMPLEX, FLOAT_COMPLEX),
     TYPE(MPI_C_DOUBLE_COMPLEX, double[2], 16, COMPLEX, DOUBLE_COMPLEX),
     TYPE(MPI_CXX_DOUBLE_COMPLEX, double[2], 16, COMPLEX, DOUBLE_COMPLEX),
@@ -124,8 +124,8 @@ static struct shape pair_shape(const struct datatype *value, const struct dataty
 
 static struct shape marker_shape(bool is_lower)
 {
-    return (struct shape){.lower.origin = is_lower ? BOUND_MARKED : BOUND_DATA,
-                          .upper.origin = is_lower ? BOUND_DATA : BOUND_MARKED};
+    return (struct shape){.lower.origin = is_lower ? BOUND_MARKED : BOUND_NONE,
+                          .upper.origin = is_lower ? BOUND_NONE : BOUND_MARKED};
 }
 
 void basic_types_open(void)

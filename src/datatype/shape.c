@@ -57,6 +57,8 @@ static void move_bounds(struct shape *shape, int64_t lower_by, int64_t upper_by)
 
 struct shape shape_shift(struct shape shape, int64_t steps, int64_t unit)
 {
+    if (shape.lower.origin == BOUND_NONE && shape.upper.origin == BOUND_NONE)
+        return shape; /* programs leave the displacement of an empty block unset */
     int64_t bytes = multiply(&shape, steps, unit);
     move_bounds(&shape, bytes, bytes);
     shape.layout.offset = add(&shape, shape.layout.offset, bytes);

@@ -35,6 +35,23 @@ static void connect_ranks(void)
     net_start();
 }
 
+static const char *thread_level_name(int level)
+{
+    if (level == MPI_THREAD_SINGLE)
+        return "MPI_THREAD_SINGLE";
+    return level == MPI_THREAD_FUNNELED ? "MPI_THREAD_FUNNELED" : "MPI_THREAD_SERIALIZED";
+}
+
+static struct info *describe_job(void)
+{
+    struct info *info = runtime_describe_environment();
+    char size[16];
+    snprintf(size, sizeof size, "%d", job.size);
+    info_set(info, "maxprocs", size);
+    info_set(info, "thread_level", thread_level_name(runtime.thread_level));
+    return info;
+}
+
 void runtime_start(int thread_level_wanted)
 {
     connect_ranks();
@@ -44,7 +61,7 @@ void runtime_start(int thread_level_wanted)
     runtime.thread_level = MIN(thread_level_wanted, MPI_THREAD_SERIALIZED);
     runtime.main_thread = pthread_self();
     runtime.phase = RUNTIME_RUNNING;
-    handle_open_predefined(MPI_INFO_ENV, HANDLE_INFO, runtime_describe_environment());
+    handle_open_predefined(MPI_INFO_ENV, HANDLE_INFO, describe_job());
     streams_flush_on_crash();
     early_exit_watch(runtime_finish);
 }
@@ -79,13 +96,6 @@ void runtime_finish(void)
     runtime.phase = RUNTIME_FINISHED;
 }
 
-static const char *thread_level_name(int level)
-{
-    if (level == MPI_THREAD_SINGLE)
-        return "MPI_THREAD_SINGLE";
-    return level == MPI_THREAD_FUNNELED ? "MPI_THREAD_FUNNELED" : "MPI_THREAD_SERIALIZED";
-}
-
 struct info *runtime_describe_environment(void)
 {
     struct info *info = info_new();
@@ -95,11 +105,6 @@ struct info *runtime_describe_environment(void)
         info_set(info, "host", text);
     if (getcwd(text, sizeof text))
         info_set(info, "wdir", text);
-    if (runtime.phase == RUNTIME_RUNNING) {
-        snprintf(text, sizeof text, "%d", job.size);
-        info_set(info, "maxprocs", text);
-        info_set(info, "thread_level", thread_level_name(runtime.thread_level));
-    }
     return info;
 }
 

@@ -21,7 +21,7 @@ void runtime_start(int thread_level_wanted);
 /* The attributes of the predefined communicators are gone by now. */
 void runtime_finish(void);
 
-/* What MPI_INFO_ENV holds. */
+/* The part of MPI_INFO_ENV that is known before MPI_Init too. */
 struct info *runtime_describe_environment(void);
 
 void runtime_print_config(FILE *stream);
