@@ -106,12 +106,18 @@ static int first_complete(const struct batch *batch)
     return outcome;
 }
 
+static int awaited_peer(const struct batch *batch)
+{
+    const struct request *only = batch->count == 1 ? active_request(batch, 0) : NULL;
+    return only ? only->peer : PRESENCE_NOBODY;
+}
+
 static ALWAYS_INLINE int await_any(const struct batch *batch)
 {
     int found = first_complete(batch);
     if (batch->manner != WAIT && found == NONE_COMPLETE)
         return wait_poll() ? first_complete(batch) : found;
-    for (struct wait wait = {0}; found == NONE_COMPLETE;)
+    for (struct wait wait = {.peer = awaited_peer(batch)}; found == NONE_COMPLETE;)
         if (wait_step(&wait))
             found = first_complete(batch);
     return found;

@@ -25,12 +25,3 @@ static inline int power_of_two_within(int value)
 {
     return 1 << (31 - __builtin_clz((unsigned)value));
 }
-
-static inline void cpu_relax(void)
-{
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-}

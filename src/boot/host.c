@@ -135,9 +135,30 @@ void host_attach(void)
     host_unlock();
 }
 
+/*
+ * Ranks take the cores in turn. Each moves to its own and then lets go again: this is a start, not
+ * a binding. Ranks mostly talk to their neighbours, and two that are on different cores need no
+ * context switch.
+ */
+static void take_turn_on_cores(void)
+{
+    cpu_set_t allowed;
+    if (job.local_size == 1 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    int cpu = 0;
+    for (int turn = job.local_rank % CPU_COUNT(&allowed); !CPU_ISSET(cpu, &allowed) || turn--;)
+        cpu++;
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
+    sched_setaffinity(0, sizeof one, &one);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 void host_start(void)
 {
     host_barrier();
+    take_turn_on_cores();
     close(file);
     host.cores = MIN(CPU_COUNT(&header->cpus), header->cpu_quota);
     host.crowded = job.local_size > host.cores;

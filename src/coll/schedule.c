@@ -186,6 +186,7 @@ static bool transfers_are_complete(struct schedule *schedule)
         if (step->kind != STEP_SEND && step->kind != STEP_RECEIVE)
             continue;
         const struct net_op *op = &step->transfer.op;
+        schedule->request.peer = op->peer;
         if (op->state == NET_PENDING)
             return false;
         if (op->state == NET_TRUNCATED)

@@ -5,8 +5,9 @@
 
 #include "datatype/buffer.h"
 
-/* Up to this size a send does not wait for its receive. */
-#define NET_EAGER_LIMIT (8 * KIB)
+/* A send does not wait for its receive up to a size between these, as shared memory allows. */
+#define NET_MIN_EAGER (8 * KIB)
+#define NET_MAX_EAGER (32 * KIB)
 
 enum net_state {
     NET_PENDING,
@@ -26,6 +27,7 @@ struct net_op {
     enum net_state state;
     struct net_envelope arrived; /* of a receive; on truncation the size is the sender's */
     struct buffer buffer;        /* the caller sets this before starting */
+    int peer;                    /* for the wait loop: a local rank, or negative if none is known */
     void *staging;
     void *request;
 };

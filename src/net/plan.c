@@ -11,22 +11,22 @@
 /* Room for UCX's own headers in a FIFO element or a segment. */
 #define HEADROOM 64
 
-/*
- * Every eager message fits a FIFO element, from which UCX copies it to the heap if it is early.
- * One that needed a segment would hold that shared memory until it was received.
- */
-#define ELEMENT_SIZE (NET_EAGER_LIMIT + HEADROOM)
-
 /* UCX zeroes its pools at start-up, so their size on a host costs time as well as space. */
-#define HOST_POOL_BUDGET (48 * MIB)
+#define HOST_POOL_BUDGET (72 * MIB)
 
-/* Each rank receives through a FIFO with one segment an element. Larger moves large messages
- * faster. */
+/*
+ * Each rank receives through a FIFO, each of whose elements has a segment for large messages.
+ * Every eager message fits an element, from which UCX copies it to the heap if it is early. One
+ * that needed a segment would hold that shared memory until it was received.
+ */
 static const struct pool {
     int elements;
+    int eager_limit;
     int segment_size;
-} pools[] = {{64, 32 * KIB}, {32, 32 * KIB}, {16, 32 * KIB}, {16, 16 * KIB},
-             {8, 16 * KIB},  {4, 16 * KIB},  {2, 8 * KIB}};
+} pools[] = {
+    {32, NET_MAX_EAGER, 32 * KIB}, {16, NET_MAX_EAGER, 32 * KIB}, {16, NET_MIN_EAGER, 16 * KIB},
+    {8, NET_MIN_EAGER, 16 * KIB},  {4, NET_MIN_EAGER, 16 * KIB},  {2, NET_MIN_EAGER, 8 * KIB},
+};
 
 static const struct pool *choose_pool(const struct job_shape *shape)
 {
@@ -34,7 +34,7 @@ static const struct pool *choose_pool(const struct job_shape *shape)
     int64_t budget = MIN(HOST_POOL_BUDGET, shape->shm_free / 2) / shape->local_size;
     const struct pool *pool = pools;
     while (pool + 1 < pools + COUNT_OF(pools) &&
-           (pool->elements + 1) * (ELEMENT_SIZE + pool->segment_size + HEADROOM) > budget)
+           (pool->elements + 1) * (pool->eager_limit + pool->segment_size) > budget)
         pool++;
     return pool;
 }
@@ -93,12 +93,12 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
     set(plan, "ALLOC_PRIO", "mmap,heap"); /* by default even private pools go into sysv segments */
     set(plan, "WARN_INVALID_CONFIG", "n");
 
-    set(plan, "RNDV_THRESH", "%ld", NET_EAGER_LIMIT + 1);
-    set(plan, "RX_MPOOL_SIZES", "64,256,1k,4k,8k");
-
     const struct pool *pool = choose_pool(shape);
+    plan->eager_limit = pool->eager_limit;
+    set(plan, "RNDV_THRESH", "%d", pool->eager_limit + 1);
+    set(plan, "RX_MPOOL_SIZES", "64,256,1k,4k,8k,16k");
     digest(plan, set(plan, "MM_FIFO_SIZE", "%d", pool->elements));
-    digest(plan, set(plan, "MM_FIFO_ELEM_SIZE", "%ld", ELEMENT_SIZE));
+    digest(plan, set(plan, "MM_FIFO_ELEM_SIZE", "%d", pool->eager_limit + HEADROOM));
     digest(plan, set(plan, "MM_SEG_SIZE", "%d", pool->segment_size + HEADROOM));
     set(plan, "MM_RX_BUFS_GROW", "%d", pool->elements + 1);
 }

@@ -9,6 +9,9 @@
 /* One UCX datatype serves every layout: the "buffer" that UCX hands back is a struct buffer. */
 static ucp_datatype_t swept;
 
+/* Left to UCX's callbacks, even a tiny eager message would hold a shared segment until received. */
+static int packs_first_up_to;
+
 static void *start_pack(void *context, const void *buffer, size_t count)
 {
     (void)context, (void)count;
@@ -45,8 +48,9 @@ static void finish(void *buffer)
     (void)buffer;
 }
 
-void transfers_open(void)
+void transfers_open(int eager_limit)
 {
+    packs_first_up_to = eager_limit;
     static const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, packed_size,
                                              pack,       unpack,       finish};
     failure_require(ucp_dt_create_generic(&ops, NULL, &swept), "create a UCX datatype");
@@ -108,7 +112,7 @@ static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t
 static bool try_send_packed(const struct buffer *buffer, ucp_ep_h endpoint, uint64_t tag)
 {
     static const ucp_request_param_t at_once = {.op_attr_mask = UCP_OP_ATTR_FLAG_FORCE_IMM_CMPL};
-    static char packed[NET_EAGER_LIMIT];
+    static char packed[NET_MAX_EAGER];
     buffer_pack(buffer, 0, buffer_size(buffer), packed);
     return ucp_tag_send_nbx(endpoint, packed, buffer_size(buffer), tag, &at_once) == NULL;
 }
@@ -122,8 +126,7 @@ void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
     op->state = NET_DONE;
     op->request = op->staging = NULL;
 
-    /* Left to UCX's callbacks, even a tiny message would hold a shared segment until received. */
-    if (unlikely(data.start == &op->buffer) && buffer_size(&op->buffer) <= NET_EAGER_LIMIT) {
+    if (unlikely(data.start == &op->buffer) && buffer_size(&op->buffer) <= packs_first_up_to) {
         if (!synchronous && try_send_packed(&op->buffer, endpoint, tag))
             return;
         op->staging = buffer_packed_copy(&op->buffer);

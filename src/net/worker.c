@@ -75,7 +75,7 @@ void net_attach(void)
     };
     failure_require(ucp_worker_set_am_recv_handler(worker.ucp, &wake), "create a UCX worker");
     worker.endpoints = memory_zeroed(job.size, sizeof *worker.endpoints);
-    transfers_open();
+    transfers_open(plan.eager_limit);
 
     ucp_address_t *address;
     size_t size;

@@ -115,7 +115,8 @@ struct request *buffered_flush_request(struct send_buffer **place, struct comm *
     static const struct request_ops ops = {start_flush, is_flushed, request_empty_result, NULL,
                                            destroy_flush};
     struct flush *flush = memory_alloc(1, sizeof *flush);
-    *flush = (struct flush){.request = {&ops, comm_retain(comm)}, .place = place};
+    *flush = (struct flush){.request = {&ops, comm_retain(comm), .peer = PRESENCE_NOBODY},
+                            .place = place};
     return &flush->request;
 }
 

@@ -30,7 +30,7 @@ static struct net_message *find(const struct route *route, bool block, bool take
                                 struct net_envelope *found)
 {
     struct pattern pattern = message_pattern(route);
-    struct wait wait = {0};
+    struct wait wait = {.peer = message_local_peer(route)};
     for (bool polled = false;; polled = true) {
         struct net_message *message = net_probe(pattern.tag, pattern.mask, take, found);
         if (message || (polled && !block))

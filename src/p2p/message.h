@@ -1,8 +1,11 @@
 /* Single messages on a communicator: the step from ranks and tags to what UCX matches. */
 #pragma once
 
+#include "boot/host.h"
+#include "boot/job.h"
 #include "comm/comm.h"
 #include "net/net.h"
+#include "progress/presence.h"
 #include "progress/status.h"
 
 /* Whom a message goes to or comes from. */
@@ -31,9 +34,18 @@ static inline struct pattern message_pattern(const struct route *route)
     };
 }
 
+/* For the wait loop, which has a use for it only when cores are short. */
+static inline int message_local_peer(const struct route *route)
+{
+    if (!host.crowded || route->peer < 0)
+        return PRESENCE_NOBODY;
+    return job_local_rank_of(route->comm->peers->members[route->peer]);
+}
+
 static inline void message_skip(struct net_op *op)
 {
     op->state = NET_DONE;
+    op->peer = PRESENCE_NOBODY;
     op->arrived = MESSAGE_FROM_NOBODY;
 }
 
@@ -41,6 +53,7 @@ static inline void message_skip(struct net_op *op)
 static inline void message_send(struct net_op *op, const struct route *route, bool synchronous)
 {
     const struct comm *comm = route->comm;
+    op->peer = message_local_peer(route);
     if (unlikely(route->peer == MPI_PROC_NULL)) {
         message_skip(op);
         return;
@@ -49,10 +62,13 @@ static inline void message_send(struct net_op *op, const struct route *route, bo
         op, comm->peers->members[route->peer],
         match_compose(comm->peer_contexts[route->peer], route->channel, comm->rank, route->tag),
         synchronous);
+    if (op->peer >= 0)
+        presence_set_has_work(op->peer, true);
 }
 
 static inline void message_receive(struct net_op *op, const struct route *route)
 {
+    op->peer = message_local_peer(route);
     if (unlikely(route->peer == MPI_PROC_NULL)) {
         message_skip(op);
         return;

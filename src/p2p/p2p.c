@@ -41,6 +41,7 @@ static struct transfer *new_transfer(const struct request_ops *ops, const struct
     transfer->request.comm = comm_retain(leg->route.comm);
     transfer->op.buffer = leg->buffer;
     datatype_retain(leg->buffer.type);
+    transfer->request.peer = message_local_peer(&leg->route);
     transfer->route = leg->route;
     transfer->copy = NULL;
     return transfer;
@@ -130,7 +131,8 @@ struct request *p2p_matched_request(const struct buffer *buffer, MPI_Message mes
     static const struct request_ops ops = {start_matched, is_complete, receive_result, cancel,
                                            destroy};
     struct matched matched = message_claim(message);
-    struct transfer *transfer = new_transfer(&ops, &(struct leg){*buffer, {.comm = matched.comm}});
+    struct transfer *transfer =
+        new_transfer(&ops, &(struct leg){*buffer, {.comm = matched.comm, .peer = MPI_ANY_SOURCE}});
     transfer->matched = matched.message;
     comm_release(matched.comm);
     return &transfer->request;

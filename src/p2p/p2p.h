@@ -23,7 +23,7 @@ static ALWAYS_INLINE int p2p_start_send(struct net_op *op, const struct route *r
                                         enum send_mode mode)
 {
     if (mode == SEND_BUFFERED) {
-        op->state = NET_DONE;
+        message_skip(op);
         return buffered_send(&op->buffer, route);
     }
     message_send(op, route, mode == SEND_SYNCHRONOUS);

@@ -1,5 +1,7 @@
 #include "progress/presence.h"
 
+#include <sched.h>
+
 #include "base/memory.h"
 #include "boot/host.h"
 #include "boot/job.h"
@@ -21,6 +23,28 @@ void presence_attach(void)
 int presence_awake_count(void)
 {
     return job.local_size - atomic_load_explicit(&shared->asleep, memory_order_relaxed);
+}
+
+void presence_set_has_work(int rank, bool has_work)
+{
+    atomic_bool *flag = &shared->ranks[rank].has_work;
+    if (atomic_load_explicit(flag, memory_order_relaxed) != has_work)
+        atomic_store_explicit(flag, has_work, memory_order_relaxed);
+}
+
+void presence_note_cpu(void)
+{
+    int cpu = sched_getcpu();
+    if (atomic_load_explicit(&presence_self->cpu, memory_order_relaxed) != cpu)
+        atomic_store_explicit(&presence_self->cpu, cpu, memory_order_relaxed);
+}
+
+bool presence_works_elsewhere(int rank)
+{
+    const struct presence *other = &shared->ranks[rank];
+    return atomic_load_explicit(&other->has_work, memory_order_relaxed) &&
+           atomic_load_explicit(&other->cpu, memory_order_relaxed) !=
+               atomic_load_explicit(&presence_self->cpu, memory_order_relaxed);
 }
 
 void presence_fall_asleep(int writer)

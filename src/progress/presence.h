@@ -15,6 +15,9 @@
 struct presence {
     _Alignas(CACHE_LINE) atomic_int watchers; /* ranks asleep until this one stores something */
     atomic_int watching;                      /* the rank that this one sleeps on, plus 1 */
+    /* Hints for waiting well when cores are short. A wrong one costs only time. */
+    _Alignas(CACHE_LINE) atomic_bool has_work;
+    atomic_int cpu; /* where it last ran */
     /* Only the owner writes these, and only a watchdog reads them. */
     _Alignas(CACHE_LINE) _Atomic uint64_t events;
     _Atomic uint64_t idle_polls;
@@ -25,6 +28,12 @@ extern struct presence *presence_self;
 void presence_attach(void);
 
 int presence_awake_count(void);
+
+void presence_set_has_work(int rank, bool has_work);
+void presence_note_cpu(void);
+
+/* Whether `rank` has work, on another core than ours: then it may well act within microseconds. */
+bool presence_works_elsewhere(int rank);
 
 /*
  * A plain store wakes nobody. So a sleeper announces whose store it waits for, and then tests its

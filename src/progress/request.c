@@ -37,7 +37,7 @@ int request_issue(struct request *request, bool persistent, MPI_Request *handle)
 
 void request_wait(const struct request *request)
 {
-    for (struct wait wait = {0}; !request_is_complete(request);)
+    for (struct wait wait = {.peer = request->peer}; !request_is_complete(request);)
         wait_step(&wait);
 }
 

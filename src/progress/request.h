@@ -22,6 +22,7 @@ struct request {
     const struct request_ops *ops;
     struct comm *comm; /* whose error handler applies */
     MPI_Request handle;
+    int peer; /* as in struct wait */
     bool persistent;
     bool active;
     struct request *next;

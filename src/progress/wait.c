@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "boot/host.h"
+#include "boot/job.h"
 #include "progress/presence.h"
 #include "progress/progress.h"
 
@@ -18,7 +19,7 @@
 
 /* But every yielding rank lengthens the queue in front of those that have work. */
 #define MAX_YIELDERS_PER_CORE 4
-#define YIELDS_IN_A_CROWD 2
+#define YIELDS_IN_A_CROWD 4
 #define YIELDS_IN_A_COLLECTIVE 16
 
 #define SLEEP_MILLISECONDS 100
@@ -42,7 +43,7 @@ static bool poll_and_count(void)
 static void sleep_once(const struct wait *wait, int64_t idle_time)
 {
     if (net_arm()) {
-        int writer = wait->counter ? wait->writer : PRESENCE_NOBODY;
+        int writer = wait->counter ? wait->peer : PRESENCE_NOBODY;
         presence_fall_asleep(writer);
         if (!wait->counter || *wait->counter < wait->target)
             net_sleep(SLEEP_MILLISECONDS);
@@ -57,10 +58,11 @@ static void sleep_once(const struct wait *wait, int64_t idle_time)
         idle_hook();
 }
 
-static void stand_by(struct wait *wait, unsigned yields)
+static void give_up_core(struct wait *wait)
 {
     /* Most waits end within these few yields, and never read the clock. */
     unsigned free_yields = wait->counter ? YIELDS_IN_A_COLLECTIVE : YIELDS_IN_A_CROWD;
+    unsigned yields = wait->yields++;
     if (yields < free_yields) {
         sched_yield();
         return;
@@ -75,17 +77,32 @@ static void stand_by(struct wait *wait, unsigned yields)
         sleep_once(wait, idle_time);
 }
 
+/* When cores are short, spinning pays only if the awaited rank is at work on another one. */
+static bool is_worth_spinning(const struct wait *wait)
+{
+    if (wait->spins >= SPIN_POLLS)
+        return false;
+    return !host.crowded || (wait->peer != PRESENCE_NOBODY && !wait->counter &&
+                             presence_works_elsewhere(wait->peer));
+}
+
 bool wait_step(struct wait *wait)
 {
-    if (poll_and_count()) {
-        wait->idle_polls = 0;
-        return true;
+    bool happened = poll_and_count();
+    if (host.crowded && (happened || wait->spins + wait->yields == 0))
+        presence_set_has_work(job.local_rank, happened);
+    if (happened) {
+        wait->spins = wait->yields = 0;
+    } else if (is_worth_spinning(wait)) {
+        wait->spins++;
+    } else {
+        give_up_core(wait);
+        if (host.crowded) {
+            presence_note_cpu();
+            wait->spins = 0; /* the peer may have got work meanwhile */
+        }
     }
-    unsigned spins = host.crowded ? 0 : SPIN_POLLS;
-    unsigned polls = wait->idle_polls++;
-    if (polls >= spins)
-        stand_by(wait, polls - spins);
-    return false;
+    return happened;
 }
 
 /* A program that does nothing but test is waiting. One that computes in between keeps its core. */

@@ -1,7 +1,7 @@
 /*
  * The one wait loop. Every blocking call is
  *
- *     for (struct wait wait = {0}; !condition;)
+ *     for (struct wait wait = {.peer = ...}; !condition;)
  *         wait_step(&wait);
  *
  * which makes progress, and while nothing happens first spins, then yields, then sleeps.
@@ -13,14 +13,15 @@
 #include <stdint.h>
 
 #include "net/net.h"
+#include "progress/presence.h"
 
 struct wait {
-    unsigned idle_polls; /* since the last event */
+    unsigned spins, yields; /* since the last event */
     int64_t idle_since;
-    /* If set, the condition is that a rank of this host raises a shared counter to `target`. */
+    int peer; /* the local rank that is awaited, or PRESENCE_NOBODY */
+    /* If set, the condition is that `peer` raises a shared counter to `target`. */
     const _Atomic uint64_t *counter;
     uint64_t target;
-    int writer; /* a local rank */
 };
 
 /* Returns whether anything happened. */
@@ -28,14 +29,14 @@ bool wait_step(struct wait *wait);
 
 static inline void wait_for_op(const struct net_op *op)
 {
-    for (struct wait wait = {0}; op->state == NET_PENDING;)
+    for (struct wait wait = {.peer = op->peer}; op->state == NET_PENDING;)
         wait_step(&wait);
 }
 
 /* `writer` must call presence_notify() after it stores. */
 static inline void wait_for_counter(const _Atomic uint64_t *counter, uint64_t target, int writer)
 {
-    for (struct wait wait = {.counter = counter, .target = target, .writer = writer};
+    for (struct wait wait = {.counter = counter, .target = target, .peer = writer};
          atomic_load_explicit(counter, memory_order_acquire) < target;)
         wait_step(&wait);
 }
