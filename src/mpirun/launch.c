@@ -171,6 +171,7 @@ void launch_remote_rank(const struct options *options, const struct layout *layo
     environment_set_rank(&recipe.environment, &numbers);
 
     struct output_style style = output_style_of(options, layout->size);
+    style.remote = true;
     style.tagged |= style.grouped; /* the mpirun that the user started groups them by their tags */
     supervise_begin(1, 0, &style);
     binding_enter(&options->binding, numbers.local_rank, name);

@@ -357,21 +357,11 @@ bool output_can_print_now(void)
     return is_writable(stderr_sink, 0);
 }
 
-static void end_open_line(struct sink *sink)
-{
-    if (atomic_exchange(&sink->open_line, NULL))
-        write_all(sink, "\n", 1);
-}
-
-void output_end_stdout_line(void)
-{
-    end_open_line(&stdout_sink);
-}
-
 void output_print_last(const char *message)
 {
-    char *line = text("%s\n", message);
-    end_open_line(stderr_sink);
+    bool in_mid_line = stderr_sink->open_line || (style.remote && stdout_sink.open_line);
+    char *line = text("%s%s\n", in_mid_line ? "\n" : "", message);
+    stderr_sink->open_line = NULL;
     write_all(stderr_sink, line, strlen(line));
     free(line);
 }

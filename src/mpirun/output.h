@@ -12,6 +12,7 @@ struct output_style {
     const char *directory; /* each rank writes its own files there instead */
     bool lone_rank;        /* there is nobody to mix lines with */
     bool relayed;          /* the one "rank" is a runtime, whose lines the ranks have tagged */
+    bool remote;           /* a runtime carries stdout and stderr on, and may join them */
     const char *alarm;     /* if not NULL, a text to look out for */
 };
 
@@ -34,9 +35,6 @@ bool output_saw_alarm(void);
 
 /* False while stderr's reader is not reading. */
 bool output_can_print_now(void);
-
-/* For when stdout and stderr are different files here, but meet further on. */
-void output_end_stdout_line(void);
 
 /* Prints mpirun's last word on a line of its own. */
 void output_print_last(const char *message);

@@ -368,8 +368,6 @@ static bool output_is_worth_waiting_for(void)
 
 static void print_cause(void)
 {
-    if (job.cause && supervises(CHILD_REMOTE_RANK))
-        output_end_stdout_line();
     if (job.cause)
         output_print_last(job.cause);
     job.cause = NULL;
