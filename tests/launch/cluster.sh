@@ -116,11 +116,11 @@ enter_cluster() {
             skip "needs the right to make namespaces and interfaces"
         # Not under TMPDIR: the daemons' sockets need a short path.
         CLUSTER=$(mktemp -d /tmp/cluster.XXXXXX)
-        local status=0
-        CLUSTER=$CLUSTER unshare "${NAMESPACES[@]}" bash "$0" "$@" || status=$?
-        rm -rf "$CLUSTER"
-        exit "$status"
+        trap 'rm -rf "$CLUSTER"' EXIT
+        CLUSTER=$CLUSTER unshare "${NAMESPACES[@]}" bash "$0" "$@"
+        exit
     fi
+    trap 'exit 1' HUP INT TERM # process 1 gets only the signals that it handles
     chmod 755 "$CLUSTER"
     printf '%s\n' '127.0.0.1 localhost' '10.9.9.1 n1' '10.9.9.2 n2' >"$CLUSTER/hosts"
     export TMPDIR=$CLUSTER

@@ -5,6 +5,10 @@ set -euo pipefail
 
 PATH=$BUILD_DIR/bin:$BUILD_DIR/tests/launch:$PATH:/usr/sbin:/sbin
 export LC_ALL=C
+if [ ! -x "$BUILD_DIR/bin/mpirun" ]; then
+    echo "$BUILD_DIR/bin/mpirun is not built, and the tests must not find another MPI's"
+    exit 99
+fi
 # The tests may themselves run in a Slurm job.
 [ -n "${CLUSTER:-}" ] || unset "${!SLURM@}" MPIEXEC_TIMEOUT
 
