@@ -66,10 +66,9 @@ test_a_half_made_segment_is_removed_and_another_jobs_is_not() {
 }
 
 test_an_ordinary_user() {
-    chmod 755 .
-    cp "$(command -v mpirun)" "$(command -v actor)" "$BUILD_DIR"/.libs/libmpi-lite.so.0 .
+    # The capability lets it read a build that lies under root's home.
     run setpriv --reuid=65534 --regid=65534 --clear-groups \
-        env LD_PRELOAD=./libmpi-lite.so.0 ./mpirun -n 2 ./actor hello
+        --inh-caps=+dac_read_search --ambient-caps=+dac_read_search mpirun -n 2 actor hello
     expect_sorted out "0 of 2" "1 of 2"
 }
 

@@ -48,10 +48,9 @@ test_sigkill_to_the_supervisor_too() {
 }
 
 test_ranks_start_with_ordinary_signals() {
-    local ignored
-    ignored=$(env --default-signal grep '^Sig[BI]' /proc/self/status)
-    run env --default-signal mpirun -n 1 grep '^Sig[BI]' /proc/self/status
-    expect_lines out "$ignored"
+    run env --default-signal mpirun -n 1 cat /proc/self/status
+    expect_match out '^SigBlk:.0+$'
+    expect_match out '^SigIgn:.0+[01][08]0{7}$' # signals 32 and 33 are the C library's
     # UCX would take SIGHUP for itself.
     start env --default-signal mpirun -n 1 actor hold
     eventually has_lines out 1
