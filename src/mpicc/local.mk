@@ -1,4 +1,4 @@
-dist_man_MANS += man/mpicc.1 man/mpicxx.1 man/mpic++.1 man/mpiCC.1
+dist_man_MANS += man/mpicc.1
 bin_PROGRAMS += bin/mpicc
 bin_mpicc_SOURCES = src/mpicc/mpicc.c src/mpirun/util.c src/mpirun/util.h
 bin_mpicc_LDFLAGS =

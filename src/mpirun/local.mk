@@ -1,4 +1,4 @@
-dist_man_MANS += man/mpirun.1 man/mpiexec.1
+dist_man_MANS += man/mpirun.1
 bin_PROGRAMS += bin/mpirun
 bin_mpirun_SOURCES = \
 	src/mpirun/binding.c src/mpirun/binding.h \
@@ -23,20 +23,28 @@ bin_mpirun_CPPFLAGS = $(AM_CPPFLAGS) $(PMIX_CFLAGS) $(HWLOC_CFLAGS)
 bin_mpirun_LDFLAGS = -pthread
 bin_mpirun_LDADD = $(PMIX_LIBS) $(HWLOC_LIBS)
 
-# The programs' other names, each as NAME:PROGRAM.
+# The programs' other names, each as NAME:PROGRAM. Where file names ignore case, mpiCC is mpicc: so
+# no such file is in the source tree, and a name that already leads to its program is left alone.
 program_links = mpiexec:mpirun mpicxx:mpicc mpic++:mpicc mpiCC:mpicc
-link_programs = for link in $(program_links); do \
-	    rm -f "$${link%:*}" && $(LN_S) "$${link\#*:}" "$${link%:*}" || exit; \
+for_each_link = for link in $(program_links); do name=$${link%:*} program=$${link\#*:};
+link_programs = $(for_each_link) \
+	    test $$name -ef $$program || { rm -f $$name && $(LN_S) $$program $$name; } || exit; \
 	done
 
 all-local: bin/mpirun$(EXEEXT) bin/mpicc$(EXEEXT)
 	$(AM_V_at)cd bin && $(link_programs)
 
 clean-local:
-	for link in $(program_links); do rm -f "bin/$${link%:*}"; done
+	$(for_each_link) rm -f bin/$$name; done
 
 install-exec-hook:
 	cd "$(DESTDIR)$(bindir)" && $(link_programs)
 
+install-data-hook:
+	cd "$(DESTDIR)$(man1dir)" && $(for_each_link) \
+	    test $$name.1 -ef $$program.1 || { rm -f $$name.1 && \
+	        echo ".so man1/$$program.1" >$$name.1 && chmod 644 $$name.1; } || exit; \
+	done
+
 uninstall-hook:
-	for link in $(program_links); do rm -f "$(DESTDIR)$(bindir)/$${link%:*}"; done
+	$(for_each_link) rm -f "$(DESTDIR)$(bindir)/$$name" "$(DESTDIR)$(man1dir)/$$name.1"; done

@@ -18,6 +18,7 @@ launch_tests = \
 	tests/launch/terminal.sh
 TESTS += $(launch_tests)
 EXTRA_DIST += $(launch_tests) \
+	examples/ring.c \
 	tests/launch/any-runtime.sh \
 	tests/launch/cluster.sh \
 	tests/launch/installcheck.sh \
