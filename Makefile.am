@@ -8,7 +8,7 @@ bin_PROGRAMS =
 check_PROGRAMS =
 dist_man_MANS =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = README.md NEWS.md docs quickstart scripts
 TESTS =
 
 pkgconfigdir = $(libdir)/pkgconfig
@@ -17,5 +17,7 @@ pkgconfig_DATA = mpi-lite.pc
 include src/local.mk
 include src/mpicc/local.mk
 include src/mpirun/local.mk
+include bench/local.mk
+include examples/local.mk
 include tests/local.mk
 include tests/launch/local.mk

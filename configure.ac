@@ -47,7 +47,6 @@ AC_DEFUN([SPEED_FLAG], [AC_MSG_CHECKING([whether $CC takes $1])
     CFLAGS=$saved_CFLAGS])
 SPEED_FLAG([-fopenmp-simd])
 SPEED_FLAG([-fno-semantic-interposition])
-SPEED_FLAG([-flto=auto])
 AC_SUBST([SPEED_CFLAGS])
 
 AC_CONFIG_FILES([Makefile mpi-lite.pc])

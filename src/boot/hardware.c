@@ -1,6 +1,7 @@
 #include "boot/hardware.h"
 
 #include <errno.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include <hwloc.h>
@@ -22,12 +23,21 @@ static void load(void)
         error_fatal("hwloc cannot describe this host: %s", strerror(errno));
 }
 
+/* hwloc's own parser takes any word that merely begins like a type. */
+static bool find_type(const char *kind, hwloc_obj_type_t *type)
+{
+    for (int i = 0; i < HARDWARE_KIND_COUNT; i++) {
+        const char *bare = hardware_kinds[i] + strlen(PREFIX);
+        if (strcasecmp(kind, hardware_kinds[i]) == 0 || strcasecmp(kind, bare) == 0)
+            return hwloc_type_sscanf(bare, type, NULL, 0) == 0;
+    }
+    return false;
+}
+
 int hardware_enclosing_part(const char *kind)
 {
-    if (strncmp(kind, PREFIX, strlen(PREFIX)) == 0)
-        kind += strlen(PREFIX);
     hwloc_obj_type_t type;
-    if (hwloc_type_sscanf(kind, &type, NULL, 0) != 0)
+    if (!find_type(kind, &type))
         return HARDWARE_NONE;
 
     load();

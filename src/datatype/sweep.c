@@ -153,6 +153,8 @@ static void sweep_within(const struct layout *item, uintptr_t origin, int64_t fr
 void sweep(const struct layout *item, uintptr_t origin, int64_t stride, int64_t from,
            int64_t length, char *packed, enum sweep_direction direction)
 {
+    if (length == 0)
+        return;
     origin += from / item->size * stride;
     int64_t skipped = from % item->size;
     if (skipped) {

@@ -1,0 +1,2 @@
+check_PROGRAMS += examples/halo examples/hello examples/pi examples/ring examples/showrank \
+	examples/workers

@@ -1,0 +1,93 @@
+/* Who waits for whom. The ranks of one host share a clock, so times tell the order of events. */
+#include <mpi-ext.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "test.h"
+
+/* Long enough for the waiting ranks to fall asleep. */
+#define LATE_MICROSECONDS 20000
+
+static double arrive(int late_rank)
+{
+    if (rank == late_rank)
+        usleep(LATE_MICROSECONDS);
+    return MPI_Wtime();
+}
+
+static void expect_left_after(double arrival, int late_rank, bool took_part)
+{
+    double departure = MPI_Wtime();
+    MPI_Bcast(&arrival, 1, MPI_DOUBLE, late_rank, WORLD);
+    EXPECT(!took_part || departure >= arrival);
+}
+
+static void barrier_waits_for_the_last(int late_rank)
+{
+    double arrival = arrive(late_rank);
+    COLLECTIVE(MPI_Barrier, MPI_Ibarrier, WORLD);
+    expect_left_after(arrival, late_rank, true);
+}
+
+/* The odd ranks wait in a receive meanwhile, so they would hang if the barrier needed them. */
+static void barrier_among_even_ranks(void)
+{
+    int count = (size + 1) / 2, *listed = new_ints(count), late_rank = 2 * (count - 1);
+    for (int i = 0; i < count; i++)
+        listed[i] = 2 * ((i + rank) % count); /* each rank lists them in another order */
+    double arrival = arrive(late_rank);
+    if (rank % 2)
+        MPI_Recv(NULL, 0, MPI_INT, left, 0, WORLD, MPI_STATUS_IGNORE);
+    MPIX_Barrier_ranks(count, listed, WORLD);
+    if (rank % 2 == 0 && right == rank + 1)
+        MPI_Send(NULL, 0, MPI_INT, right, 0, WORLD);
+    expect_left_after(arrival, late_rank, rank % 2 == 0);
+}
+
+/* Not promised by the standard, but programs rely on it. */
+static void bcast_root_does_not_wait(void)
+{
+    int value = rank;
+    if (rank != 0)
+        MPI_Recv(NULL, 0, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE);
+    MPI_Bcast(&value, 1, MPI_INT, 0, WORLD);
+    for (int peer = 1; rank == 0 && peer < size; peer++)
+        MPI_Send(NULL, 0, MPI_INT, peer, 1, WORLD);
+    EXPECT_EQ(value, 0);
+}
+
+static double processor_seconds(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+/* Rank 1 fills the FIFO of the late rank, and the others wait in the barrier. */
+static void waiting_ranks_leave_the_processor(void)
+{
+    enum {
+        MESSAGES = 200
+    };
+    double before = processor_seconds();
+    if (rank == 0)
+        usleep(400000);
+    for (int i = 0; i < MESSAGES && size > 1 && rank < 2; i++) {
+        if (rank == 1)
+            MPI_Send(NULL, 0, MPI_INT, 0, 0, WORLD);
+        else
+            MPI_Recv(NULL, 0, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
+    }
+    MPI_Barrier(WORLD);
+    EXPECT(processor_seconds() - before < 0.1);
+}
+
+void run_tests(void)
+{
+    for (form = 0; form < FORMS; form++)
+        barrier_waits_for_the_last((int)form % size);
+    barrier_among_even_ranks();
+    bcast_root_does_not_wait();
+    waiting_ranks_leave_the_processor();
+}
