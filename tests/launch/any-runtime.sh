@@ -106,6 +106,16 @@ test_killing_a_rank() {
     expect_failure_that_matches 'rank 1 on n2'
 }
 
+test_a_network_that_does_not_reach_a_host() {
+    expect_status 70 "${mpirun[@]}" --host n1,n2 -x UCX_NET_DEVICES=a-vpn actor hello
+    expect_match err 'on host n[12]: .*unreachable'
+}
+
+test_nobody_waits_for_ever_for_a_rank_that_left() {
+    start "${mpirun[@]}" --host n1,n2 actor desert exit 1
+    expect_failure_that_matches 'rank 1.* without calling MPI_Finalize'
+}
+
 has_no_ranks() {
     ! pgrep --runstates D,R,S --exact actor # n1 sees n2's processes too
 }
@@ -115,6 +125,14 @@ test_killing_mpirun() {
     eventually has_lines out 2
     kill -KILL "$job"
     finish 137
+    eventually has_no_ranks
+}
+
+test_ctrl_c() {
+    start_on_terminal "${mpirun[*]} --host n1,n2 actor hold"
+    eventually has_lines out 2
+    printf '\003' >&3
+    finish 130
     eventually has_no_ranks
 }
 
