@@ -2,7 +2,7 @@ include_HEADERS = include/mpi.h include/mpi-ext.h
 
 # Everything below api/, which the unit tests link to as well.
 noinst_LTLIBRARIES = libcore.la
-libcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(UCX_CFLAGS) $(PMIX_CFLAGS) $(HWLOC_CFLAGS)
+libcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(UCX_CFLAGS:-I%=-isystem %) $(PMIX_CFLAGS) $(HWLOC_CFLAGS)
 libcore_la_CFLAGS = $(AM_CFLAGS) $(SPEED_CFLAGS) -fvisibility=hidden
 libcore_la_LDFLAGS =
 libcore_la_LIBADD = $(UCX_LIBS) $(PMIX_LIBS) $(HWLOC_LIBS) -lpthread

@@ -31,15 +31,19 @@ library_tests = \
 	tests/library/examples.sh \
 	tests/library/fatal_errors.sh \
 	tests/library/interface.sh \
-	tests/library/small_machines.sh
+	tests/library/small_machines.sh \
+	tests/library/two_hosts.sh
 
 check_PROGRAMS += $(mpi_tests) tests/library/scenario
-TESTS += $(mpi_tests) $(library_tests)
-EXTRA_DIST += $(library_tests) tests/mpi/run
+EXTRA_DIST += $(library_tests) tests/leaks.supp tests/mpi/run
+
+# The tests that are programs, and so gain from being built with sanitizers.
+program_tests = $(mpi_tests)
+TESTS += $(program_tests) $(library_tests)
 
 if HAVE_CHECK
 check_PROGRAMS += tests/unit/unit
-TESTS += tests/unit/unit
+program_tests += tests/unit/unit
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_unit_unit_LDADD = libcore.la $(CHECK_LIBS)
 tests_unit_unit_SOURCES = \

@@ -30,12 +30,14 @@ struct blocks form_blocks(struct form *form, const struct side *side, int peers)
         blocks.buffer = arg_buffer(call, &side->names, side->start, 0, side->type);
 
     for (int peer = 0; peer < peers && call_ok(call); peer++) {
-        struct buffer block = blocks_at(&blocks, peer);
+        struct buffer block = {(void *)side->start, numbers_at(side->counts, peer),
+                               blocks.buffer.type};
         MPI_Datatype type = side->has_types ? side->types[peer] : side->type;
-        /* Only MPI_BOTTOM with absolute displacements makes sense of a null base. */
-        if (!side->has_types || side->start)
-            block.base = (void *)side->start;
-        if (!buffer_is_valid(&block) || (block.count && type == MPI_DATATYPE_NULL))
+        if (block.count && (side->has_types || type == MPI_DATATYPE_NULL))
+            block.type = handle_find(type, HANDLE_DATATYPE);
+        if (side->has_types && side->start == MPI_BOTTOM) /* the displacement is the address */
+            block.base = (void *)numbers_at(side->displacements, peer);
+        if (!buffer_is_valid(&block))
             call_reject(call, explain_block(side, peer, block.base, type));
     }
     return blocks;

@@ -72,7 +72,7 @@ API(MPI_Type_dup)(MPI_Datatype oldtype, MPI_Datatype *newtype)
     int error = finish(maker, block_of(old, 1), old, newtype);
     if (error)
         return error;
-    struct datatype *copy = handle_find(*newtype, HANDLE_DATATYPE);
+    struct datatype *copy = handle_object(*newtype);
     copy->committed = old->committed;
     copy->basic = old->basic;
     maker->call.error = attributes_copy(&old->attributes, oldtype, &copy->attributes);
@@ -196,8 +196,8 @@ static int structure(struct maker *maker, struct block_list list,
     struct datatype_part *parts = memory_alloc(list.count, sizeof *parts);
     struct shape_list shapes = {0};
     for (int64_t i = 0; i < list.count; i++) {
-        parts[i] = (struct datatype_part){handle_find(array_of_types[i], HANDLE_DATATYPE),
-                                          numbers_at(list.lengths, i)};
+        parts[i] =
+            (struct datatype_part){handle_object(array_of_types[i]), numbers_at(list.lengths, i)};
         add_block(&shapes, &list, i, parts[i].type);
     }
     int result = finish_parts(maker, shape_list_finish(&shapes), parts, list.count, newtype);

@@ -8,7 +8,7 @@
 
 #define COLD __attribute__((cold, noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
-#define PRINTF_LIKE(position) __attribute__((format(printf, position, position + 1)))
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
 #define CACHE_LINE 64
 #define KIB 1024L

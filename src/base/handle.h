@@ -53,6 +53,12 @@ static inline void *handle_find(const void *handle, enum handle_kind kind)
     return slot->object;
 }
 
+/* For a handle that is known to be good. */
+static inline void *handle_object(const void *handle)
+{
+    return handle_table.slots[(uint32_t)(uintptr_t)handle].object;
+}
+
 static inline bool handle_is_predefined(const void *handle)
 {
     return (uintptr_t)handle < HANDLE_PREDEFINED_COUNT;

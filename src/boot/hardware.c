@@ -43,7 +43,7 @@ int hardware_enclosing_part(const char *kind)
     load();
     hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
     hwloc_obj_t part = NULL;
-    if (hwloc_get_cpubind(topology, cpus, HWLOC_CPUBIND_PROCESS) == 0) {
+    if (hwloc_get_cpubind(topology, cpus, HWLOC_CPUBIND_THREAD) == 0) {
         hwloc_bitmap_and(cpus, cpus, hwloc_topology_get_topology_cpuset(topology));
         do
             part = hwloc_get_next_obj_by_type(topology, type, part);

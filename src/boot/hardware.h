@@ -9,7 +9,7 @@
 extern const char *const hardware_kinds[HARDWARE_KIND_COUNT];
 
 /*
- * Which part of this kind holds every CPU that the process may use. HARDWARE_NONE if no single one
+ * Which part of this kind holds every CPU that this thread may use. HARDWARE_NONE if no single one
  * does, or if the kind is unknown. The "hwloc://" may be left out.
  */
 int hardware_enclosing_part(const char *kind);

@@ -58,17 +58,19 @@ static void abort_job(int status, const char *message)
     _exit(status);
 }
 
-/* NULL if there is no such value. Unless `may_ask_server`, only what we already hold counts. */
+/* NULL if there is no such value. Asking the server for one that is missing takes seconds. */
 static pmix_value_t *get(pmix_rank_t rank, const char *key, bool may_ask_server)
 {
     pmix_proc_t owner = self;
     owner.rank = rank;
-    /* Either directive stops PMIx from waiting for a missing key to appear. */
-    pmix_info_t directive;
+    pmix_info_t optional;
     bool yes = true;
-    PMIX_INFO_LOAD(&directive, may_ask_server ? PMIX_IMMEDIATE : PMIX_OPTIONAL, &yes, PMIX_BOOL);
+    PMIX_INFO_LOAD(&optional, PMIX_OPTIONAL, &yes, PMIX_BOOL);
     pmix_value_t *value = NULL;
-    return PMIx_Get(&owner, key, &directive, 1, &value) == PMIX_SUCCESS ? value : NULL;
+    return PMIx_Get(&owner, key, may_ask_server ? NULL : &optional, !may_ask_server, &value) ==
+                   PMIX_SUCCESS
+               ? value
+               : NULL;
 }
 
 static void release(pmix_value_t *value)

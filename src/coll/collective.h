@@ -60,7 +60,7 @@ static inline struct buffer blocks_at(const struct blocks *blocks, int peer)
     if (!blocks->types)
         return buffer_slice(first, displacement, count);
     return (struct buffer){(void *)((uintptr_t)first->base + displacement), count,
-                           count ? handle_find(blocks->types[peer], HANDLE_DATATYPE) : basic_byte};
+                           count ? handle_object(blocks->types[peer]) : basic_byte};
 }
 
 int collective_run(const struct collective *call);

@@ -37,7 +37,7 @@ static struct range overlap(struct range a, struct range b)
 static void copy_range(char *to, const char *from, int64_t size)
 {
     if (size > 0)
-        memcpy(to, from, size);
+        memcpy(to, from, size); // NOLINT(clang-analyzer-*): a range of a null buffer is empty
 }
 
 /* Posts a chunk of the input, but for the part of it that only this rank reads. */
@@ -167,10 +167,10 @@ int shared_reduce(const struct collective *call, const struct party *party)
     if (!buffer_is_dense(input) || (scatters && call->in_place))
         packed_in = buffer_packed_copy(input);
     r.input = packed_in ? packed_in : buffer_start(input);
-    if (output_size && !buffer_is_dense(output))
-        r.output = packed_out = memory_alloc(output_size, 1);
-    else if (output_size)
+    if (r.contributors && buffer_is_dense(output))
         r.output = buffer_start(output);
+    else if (r.contributors)
+        r.output = packed_out = memory_alloc(output_size, 1);
 
     int error = reduce_packed(&r);
     if (packed_out && !error)

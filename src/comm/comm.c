@@ -98,7 +98,7 @@ void comms_open(void)
 
 void comms_close(void)
 {
-    group_release(handle_find(MPI_GROUP_EMPTY, HANDLE_GROUP));
+    group_release(handle_object(MPI_GROUP_EMPTY));
     handle_close(MPI_GROUP_EMPTY);
     comm_release(comm_runtime);
     comm_unpublish(comm_self);

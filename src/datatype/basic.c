@@ -110,7 +110,7 @@ static size_t kind_count, kind_capacity;
 
 static struct datatype *named(MPI_Datatype handle)
 {
-    return handle_find(handle, HANDLE_DATATYPE);
+    return handle_object(handle);
 }
 
 static struct shape pair_shape(const struct datatype *value, const struct datatype *index)

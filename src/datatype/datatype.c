@@ -22,7 +22,8 @@ void datatype_set_shape(struct datatype *type, struct shape shape)
     type->extent = shape_extent(&type->shape);
     int64_t size = datatype_size(type);
     type->dense = !shape.layout.node && (size == type->extent || size == 0);
-    type->max_count = INT64_MAX / 2 / MAX(MAX(size, labs(type->extent)), 1);
+    int64_t footprint = MAX(size, labs(type->extent));
+    type->max_count = footprint > 0 ? INT64_MAX / 2 / footprint : INT64_MAX;
 }
 
 int datatype_create(struct shape shape, const struct datatype_part *parts, int64_t part_count,

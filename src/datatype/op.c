@@ -136,7 +136,7 @@ static const char *fold(const struct fold *f, const char *const inputs[], int in
                         char *out, char *scratch)
 {
     if (input_count == 1)
-        return inputs[0] + f->offset;
+        return inputs[0] + f->offset; // NOLINT(clang-analyzer-*): it cannot tell that half < count
     int half = power_of_two_within(input_count - 1);
     char *deeper = scratch + 2 * f->size;
     const char *left = fold(f, inputs, half, scratch, deeper);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#define asm __asm__ /* which UCX 1.22 uses here, although C11 lacks it */
 #include <ucs/debug/log_def.h>
 
 #include "base/error.h"

@@ -64,7 +64,7 @@ struct matched message_claim(MPI_Message handle)
 {
     if (handle == MPI_MESSAGE_NO_PROC)
         return (struct matched){comm_retain(comm_self), NULL};
-    struct matched *stored = handle_find(handle, HANDLE_MESSAGE);
+    struct matched *stored = handle_object(handle);
     struct matched matched = *stored;
     handle_close(handle);
     free(stored);

@@ -87,7 +87,7 @@ void runtime_finish(void)
     comms_close();
     ops_close();
     basic_types_close();
-    info_free(handle_find(MPI_INFO_ENV, HANDLE_INFO));
+    info_free(handle_object(MPI_INFO_ENV));
     handle_close(MPI_INFO_ENV);
     handle_retire_all_but(1U << HANDLE_INFO | 1U << HANDLE_ERRHANDLER);
     hardware_unload();

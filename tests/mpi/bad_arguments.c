@@ -92,6 +92,16 @@ static void collectives(void)
     EXPECT_ERROR(MPIX_Barrier_ranks(2, (int[]){0, 0}, WORLD), MPI_ERR_RANK,
                  "ranks[1] = 0 is listed twice");
 
+    int *ones = new_ints(size);
+    MPI_Datatype *garbage = malloc(size * sizeof *garbage);
+    for (int peer = 0; peer < size; peer++) {
+        ones[peer] = 1;
+        garbage[peer] = (MPI_Datatype)0xdeadbeef;
+    }
+    EXPECT_ERROR(MPI_Alltoallw(MPI_IN_PLACE, NULL, NULL, NULL, data, ones, ones, garbage, WORLD),
+                 MPI_ERR_TYPE, "recvtypes[0] = 0xdeadbeef");
+    free(garbage);
+
     int *all = new_ints(size + 1);
     EXPECT_ERROR(MPI_Allgather(data, 2, MPI_INT, all, 1, MPI_INT, WORLD), MPI_ERR_TRUNCATE,
                  "sends 8 bytes");

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# The MPI test programs again, with shared memory inside two hosts and TCP between them.
+# shellcheck source=tests/launch/lib.sh
+. "$SOURCE_DIR/tests/launch/lib.sh"
+need orterun
+# shellcheck source=tests/launch/cluster.sh
+. "$SOURCE_DIR/tests/launch/cluster.sh"
+enter_cluster "$@"
+
+test_programs_pass() {
+    for name in completion intercommunicators matching moving_collectives reductions send_modes \
+        topologies; do
+        run mpirun --runtime orterun --host n1:2,n2:3 "$BUILD_DIR/tests/mpi/$name.mpi"
+        expect_lines err
+    done
+}
+
+run_tests "$@"
