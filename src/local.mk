@@ -5,10 +5,15 @@ noinst_LTLIBRARIES = libcore.la
 libcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(UCX_CFLAGS:-I%=-isystem %) $(PMIX_CFLAGS) $(HWLOC_CFLAGS)
 libcore_la_CFLAGS = $(AM_CFLAGS) $(SPEED_CFLAGS) -fvisibility=hidden
 libcore_la_LDFLAGS =
-libcore_la_LIBADD = $(UCX_LIBS) $(PMIX_LIBS) $(HWLOC_LIBS) -lpthread
+libcore_la_LIBADD = $(UCX_LIBS) $(PMIX_LIBS) $(HWLOC_LIBS) -lpthread -ldl
 libcore_la_SOURCES = \
+    src/stream/allreduce.c src/stream/deferred.c src/stream/deferred.h src/stream/enqueue.c \
+    src/stream/enqueue.h src/stream/mailbox.c src/stream/mailbox.h src/stream/pairing.c \
+    src/stream/pairing.h src/stream/port.h src/stream/relay.c src/stream/relay.h \
+    src/stream/stream.c src/stream/stream.h src/net/side.c src/net/side.h \
+    src/datatype/staging.c src/datatype/staging.h src/cuda/workspace.c src/cuda/workspace.h \
     src/runtime/early_exit.c src/runtime/early_exit.h src/runtime/runtime.c \
-    src/runtime/runtime.h src/runtime/streams.c src/runtime/streams.h \
+    src/runtime/runtime.h src/runtime/stdio_setup.c src/runtime/stdio_setup.h \
     src/construct/construct.h src/construct/dims.c src/construct/dims.h \
     src/construct/duplicate.c src/construct/intercomm.c src/construct/roster.c \
     src/construct/roster.h src/construct/split.c src/construct/split_type.c \
@@ -31,12 +36,17 @@ libcore_la_SOURCES = \
     src/net/worker.c src/net/worker.h \
     src/datatype/array.c src/datatype/array.h src/datatype/basic.c src/datatype/basic.h \
     src/datatype/buffer.c src/datatype/buffer.h src/datatype/datatype.c src/datatype/datatype.h \
+    src/datatype/device_combine.c src/datatype/device_combine.h src/datatype/device_sweep.c \
+    src/datatype/device_sweep.h \
     src/datatype/external32.c src/datatype/external32.h src/datatype/kernel.c \
     src/datatype/kernel.h src/datatype/layout.c src/datatype/layout.h src/datatype/op.c \
     src/datatype/op.h src/datatype/shape.c src/datatype/shape.h src/datatype/signature.c \
     src/datatype/signature.h src/datatype/sweep.c src/datatype/sweep.h \
     src/boot/cpu_quota.c src/boot/cpu_quota.h src/boot/hardware.c src/boot/hardware.h \
     src/boot/host.c src/boot/host.h src/boot/job.c src/boot/job.h \
+    src/cuda/abi.h src/cuda/constant.c src/cuda/constant.h src/cuda/context.c src/cuda/context.h \
+    src/cuda/driver.c src/cuda/driver.h src/cuda/kernels.c src/cuda/kernels.h src/cuda/memory.c \
+    src/cuda/memory.h src/cuda/ptx.c src/cuda/ptx.h src/cuda/watch.c src/cuda/watch.h \
     src/base/attribute.c src/base/attribute.h src/base/clock.h src/base/compiler.h \
     src/base/errhandler.c src/base/errhandler.h src/base/error.c src/base/error.h \
     src/base/error_code.c src/base/error_code.h src/base/handle.c src/base/handle.h \
@@ -48,6 +58,7 @@ libmpi_lite_la_CFLAGS = $(AM_CFLAGS) $(SPEED_CFLAGS)
 libmpi_lite_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^(P?MPI|MPIX)_'
 libmpi_lite_la_LIBADD = libcore.la
 libmpi_lite_la_SOURCES = \
+    src/api/completion.h src/api/legs.h src/api/streams.c \
     src/api/argument.c src/api/argument.h src/api/attributes.c src/api/call.c src/api/call.h \
     src/api/cartesian.c src/api/collective_forms.c src/api/collective_forms.h \
     src/api/collectives.c src/api/communicators.c src/api/completion.c src/api/construction.c \

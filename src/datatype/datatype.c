@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "datatype/device_sweep.h"
 
 void recipe_add(struct recipe *recipe, enum recipe_list list, struct numbers numbers, int64_t count)
 {
@@ -59,6 +60,7 @@ int datatype_create(struct shape shape, const struct datatype_part *parts, int64
 void datatype_destroy(struct datatype *type)
 {
     handle_close(type->handle);
+    device_layout_release(type->on_device);
     shape_release(type->shape);
     for (int64_t i = 0; i < type->part_count; i++)
         datatype_release(type->parts[i].type);

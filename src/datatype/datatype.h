@@ -49,6 +49,7 @@ struct datatype {
     int64_t part_count;
     struct recipe recipe;
     struct attributes attributes;
+    struct device_layout *on_device; /* NULL until a GPU sweeps it */
     char name[MPI_MAX_OBJECT_NAME];
 };
 

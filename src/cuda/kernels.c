@@ -1,0 +1,67 @@
+#include "cuda/kernels.h"
+
+#include "base/memory.h"
+#include "cuda/ptx.h"
+
+#define BLOCK_THREADS 256
+#define MOST_BLOCKS 2048 /* enough to fill any GPU; beyond that, each thread takes several items \
+                          */
+
+static const char *const names[CUDA_KERNELS] = {
+    [CUDA_SWEEP] = "sweep",
+    [CUDA_COMBINE_S8] = "combine_s8",
+    [CUDA_COMBINE_S16] = "combine_s16",
+    [CUDA_COMBINE_S32] = "combine_s32",
+    [CUDA_COMBINE_S64] = "combine_s64",
+    [CUDA_COMBINE_U8] = "combine_u8",
+    [CUDA_COMBINE_U16] = "combine_u16",
+    [CUDA_COMBINE_U32] = "combine_u32",
+    [CUDA_COMBINE_U64] = "combine_u64",
+    [CUDA_COMBINE_F32] = "combine_f32",
+    [CUDA_COMBINE_F64] = "combine_f64",
+};
+
+/* A module goes only with its context, since a graph that outlives MPI may still name it. */
+static struct module {
+    struct module *next;
+    unsigned long long context_id;
+    cuda_function functions[CUDA_KERNELS];
+} * modules;
+
+static int module_of(const struct cuda_scope *scope, struct module **found)
+{
+    for (*found = modules; *found; *found = (*found)->next)
+        if ((*found)->context_id == scope->id)
+            return MPI_SUCCESS;
+
+    /* Where loading is lazy, it is asking for a function that loads it. */
+    struct module module = {.next = modules, .context_id = scope->id};
+    cuda_module handle;
+    int error = CUDA_CALL(cuModuleLoadData, &handle, cuda_ptx);
+    for (int i = 0; !error && i < CUDA_KERNELS; i++)
+        error = CUDA_CALL(cuModuleGetFunction, &module.functions[i], handle, names[i]);
+    if (!error)
+        *found = modules = memory_copy(&module, 1, sizeof module);
+    return error;
+}
+
+int cuda_kernels_load(const struct cuda_scope *scope)
+{
+    struct module *module;
+    return module_of(scope, &module);
+}
+
+int cuda_kernel_launch(const struct cuda_scope *scope, enum cuda_kernel kernel, int64_t items,
+                       struct cuda_arguments arguments, cuda_stream stream)
+{
+    struct module *module;
+    int error = module_of(scope, &module);
+    if (error)
+        return error;
+    void *places[1 + COUNT_OF(arguments.values)] = {&items};
+    for (size_t i = 0; i < COUNT_OF(arguments.values); i++)
+        places[1 + i] = &arguments.values[i];
+    unsigned blocks = MIN((items - 1) / BLOCK_THREADS + 1, MOST_BLOCKS);
+    return CUDA_CALL(cuLaunchKernel, module->functions[kernel], blocks, 1, 1, BLOCK_THREADS, 1, 1,
+                     0, stream, places, NULL);
+}

@@ -1,0 +1,156 @@
+#include "cuda/ptx.h"
+
+#include "cuda/kernels.h"
+
+#define QUOTE(text) #text
+#define TEXT_OF(macro) QUOTE(macro)
+
+_Static_assert(sizeof(struct cuda_record) == 48, "the sweep has the fields' places in its text");
+#define RECORD_SIZE "48"
+#define OFFSET "+0"
+#define SIZE "+8"
+#define START "+16"
+#define FIRST_PART "+24"
+#define PART_COUNT "+32"
+#define STRIDE "+40"
+
+// clang-format off
+#define PARAMETER(name) ", .param .u64 " #name
+#define ARGUMENT(name)                                                  \
+    "    .reg .b64 %" #name ";\n"                                       \
+    "    ld.param.u64 %" #name ", [" #name "];\n"
+
+/* Runs `body` for each %item below `items`, shared out among however many threads there are. */
+#define KERNEL(name, PARAMETERS, body)                                  \
+    ".visible .entry " name "(.param .u64 items" PARAMETERS(PARAMETER) ")\n" \
+    "{\n"                                                               \
+    ARGUMENT(items)                                                     \
+    PARAMETERS(ARGUMENT)                                                \
+    "    .reg .pred %p, %q;\n"                                          \
+    "    .reg .b32 %block, %blocks, %thread, %threads;\n"               \
+    "    .reg .b64 %item, %step;\n"                                     \
+    "    mov.u32 %block, %ctaid.x;\n"                                   \
+    "    mov.u32 %blocks, %nctaid.x;\n"                                 \
+    "    mov.u32 %thread, %tid.x;\n"                                    \
+    "    mov.u32 %threads, %ntid.x;\n"                                  \
+    "    mad.lo.u32 %thread, %block, %threads, %thread;\n"              \
+    "    mul.lo.u32 %threads, %blocks, %threads;\n"                     \
+    "    cvt.u64.u32 %item, %thread;\n"                                 \
+    "    cvt.u64.u32 %step, %threads;\n"                                \
+    "NEXT:\n"                                                           \
+    "    setp.ge.u64 %p, %item, %items;\n"                              \
+    "    @%p ret;\n"                                                    \
+    body                                                                \
+    "    add.u64 %item, %item, %step;\n"                                \
+    "    bra NEXT;\n"                                                   \
+    "}\n"
+
+#define MOVE_IF_WIDTH(width, type, registers)                           \
+    "    setp.eq.u64 %p, %width, " #width ";\n"                         \
+    "    @%p ld." type " " registers ", [%source];\n"                   \
+    "    @%p st." type " [%target], " registers ";\n"
+
+/*
+ * Each thread walks down from the first record to the block that holds its packed %byte. At each
+ * level it finds the part by bisection, and the repetition of that part by division.
+ */
+#define SWEEP_PARAMETERS(X) X(records) X(origin) X(from) X(width) X(packed) X(unpacks)
+#define SWEEP KERNEL("sweep", SWEEP_PARAMETERS,                         \
+    "    .reg .b64 %byte, %dense, %place, %record, %parts, %stride, %field, %half, %middle;\n" \
+    "    .reg .b64 %repeats, %source, %target, %low, %high;\n"          \
+    "    mad.lo.u64 %byte, %item, %width, %from;\n"                     \
+    "    mad.lo.u64 %dense, %item, %width, %packed;\n"                  \
+    "    mov.u64 %place, %origin;\n"                                    \
+    "    mov.u64 %record, %records;\n"                                  \
+    "DESCEND:\n"                                                        \
+    "    ld.u64 %field, [%record" OFFSET "];\n"                         \
+    "    ld.u64 %parts, [%record" PART_COUNT "];\n"                     \
+    "    add.u64 %place, %place, %field;\n"                             \
+    "    setp.eq.u64 %p, %parts, 0;\n"                                  \
+    "    @%p bra MOVE;\n"                                               \
+    "    ld.u64 %stride, [%record" STRIDE "];\n"                        \
+    "    ld.u64 %field, [%record" FIRST_PART "];\n"                     \
+    "    mad.lo.u64 %record, %field, " RECORD_SIZE ", %records;\n"      \
+    "BISECT:\n"                                                         \
+    "    shr.u64 %half, %parts, 1;\n"                                   \
+    "    setp.eq.u64 %p, %half, 0;\n"                                   \
+    "    @%p bra DIVIDE;\n"                                             \
+    "    mad.lo.u64 %middle, %half, " RECORD_SIZE ", %record;\n"        \
+    "    ld.u64 %field, [%middle" START "];\n"                          \
+    "    setp.ge.u64 %p, %byte, %field;\n"                              \
+    "    @%p mov.u64 %record, %middle;\n"                               \
+    "    sub.u64 %parts, %parts, %half;\n"                              \
+    "    bra BISECT;\n"                                                 \
+    "DIVIDE:\n"                                                         \
+    "    ld.u64 %field, [%record" START "];\n"                          \
+    "    sub.u64 %byte, %byte, %field;\n"                               \
+    "    ld.u64 %field, [%record" SIZE "];\n"                           \
+    "    div.u64 %repeats, %byte, %field;\n"                            \
+    "    mad.lo.u64 %place, %repeats, %stride, %place;\n"               \
+    "    mul.lo.u64 %field, %repeats, %field;\n"                        \
+    "    sub.u64 %byte, %byte, %field;\n"                               \
+    "    bra DESCEND;\n"                                                \
+    "MOVE:\n"                                                           \
+    "    add.u64 %place, %place, %byte;\n"                              \
+    "    setp.ne.u64 %p, %unpacks, 0;\n"                                \
+    "    selp.b64 %source, %dense, %place, %p;\n"                       \
+    "    selp.b64 %target, %place, %dense, %p;\n"                       \
+    MOVE_IF_WIDTH(16, "v2.u64", "{%low, %high}")                        \
+    MOVE_IF_WIDTH(8, "u64", "%low")                                     \
+    MOVE_IF_WIDTH(4, "u32", "%low")                                     \
+    MOVE_IF_WIDTH(2, "u16", "%low")                                     \
+    MOVE_IF_WIDTH(1, "u8", "%low"))
+
+/* One kernel serves all of a type's operations: memory sets its speed, and it loads far sooner. */
+#define IF_OPERATION(operation, instruction)                            \
+    "    setp.eq.u64 %p, %operation, " TEXT_OF(operation) ";\n"         \
+    "    @%p " instruction ";\n"
+
+/* Integers are widened to 64 bits as they are loaded, and cut back as they are stored. */
+#define COMBINE_PARAMETERS(X) X(out) X(left) X(right) X(operation)
+#define COMBINE(type, size, wide, operations) KERNEL("combine_" type, COMBINE_PARAMETERS, \
+    "    .reg .b64 %address;\n"                                         \
+    "    .reg ." wide " %a, %b, %result;\n"                             \
+    "    mad.lo.u64 %address, %item, " #size ", %left;\n"               \
+    "    ld." type " %a, [%address];\n"                                 \
+    "    mad.lo.u64 %address, %item, " #size ", %right;\n"              \
+    "    ld." type " %b, [%address];\n"                                 \
+    "    add." wide " %result, %a, %b;\n"                               \
+    "    setp.lt." wide " %q, %a, %b;\n"                                \
+    IF_OPERATION(CUDA_MIN, "selp." wide " %result, %a, %b, %q")         \
+    "    setp.lt." wide " %q, %b, %a;\n"                                \
+    IF_OPERATION(CUDA_MAX, "selp." wide " %result, %a, %b, %q")         \
+    operations                                                          \
+    "    mad.lo.u64 %address, %item, " #size ", %out;\n"                \
+    "    st." type " [%address], %result;\n")
+
+#define REAL(type, size) COMBINE(type, size, type,                      \
+    IF_OPERATION(CUDA_PROD, "mul.rn." type " %result, %a, %b"))
+
+#define INTEGER(type, size, wide) COMBINE(type, size, wide,             \
+    IF_OPERATION(CUDA_PROD, "mul.lo.u64 %result, %a, %b")               \
+    IF_OPERATION(CUDA_BAND, "and.b64 %result, %a, %b")                  \
+    IF_OPERATION(CUDA_BOR, "or.b64 %result, %a, %b")                    \
+    IF_OPERATION(CUDA_BXOR, "xor.b64 %result, %a, %b")                  \
+    "    min.u64 %a, %a, 1;\n"                                          \
+    "    min.u64 %b, %b, 1;\n"                                          \
+    IF_OPERATION(CUDA_LAND, "and.b64 %result, %a, %b")                  \
+    IF_OPERATION(CUDA_LOR, "or.b64 %result, %a, %b")                    \
+    IF_OPERATION(CUDA_LXOR, "xor.b64 %result, %a, %b"))
+
+const char cuda_ptx[] =
+    ".version 6.3\n"
+    ".target sm_50\n"
+    ".address_size 64\n"
+    SWEEP
+    INTEGER("s8", 1, "s64")
+    INTEGER("s16", 2, "s64")
+    INTEGER("s32", 4, "s64")
+    INTEGER("s64", 8, "s64")
+    INTEGER("u8", 1, "u64")
+    INTEGER("u16", 2, "u64")
+    INTEGER("u32", 4, "u64")
+    INTEGER("u64", 8, "u64")
+    REAL("f32", 4)
+    REAL("f64", 8);
+// clang-format on

@@ -1,0 +1,40 @@
+#include "cuda/workspace.h"
+
+#include "base/memory.h"
+
+static struct workspace *workspaces;
+
+int workspace_get(const struct cuda_scope *scope, struct workspace **found)
+{
+    for (*found = workspaces; *found; *found = (*found)->next)
+        if ((*found)->context_id == scope->id)
+            return MPI_SUCCESS;
+    struct workspace made = {workspaces, scope->id, .context = scope->context};
+    int error = CUDA_CALL(cuStreamCreate, &made.stream, CU_STREAM_NON_BLOCKING);
+    if (!error)
+        *found = workspaces = memory_copy(&made, 1, sizeof made);
+    return error;
+}
+
+int workspace_take_window(struct workspace *workspace, struct window **taken)
+{
+    *taken = workspace->spare_windows;
+    if (*taken) {
+        workspace->spare_windows = (*taken)->next;
+        return MPI_SUCCESS;
+    }
+    struct window made = {0};
+    int error =
+        CUDA_CALL(cuMemHostAlloc, (void **)&made.bytes, WINDOW_SIZE, CU_MEMHOSTALLOC_DEVICEMAP);
+    if (!error)
+        error = CUDA_CALL(cuEventCreate, &made.copied, CU_EVENT_DISABLE_TIMING);
+    if (!error)
+        *taken = memory_copy(&made, 1, sizeof made);
+    return error;
+}
+
+void workspace_return_window(struct workspace *workspace, struct window *window)
+{
+    window->next = workspace->spare_windows;
+    workspace->spare_windows = window;
+}

@@ -1,0 +1,30 @@
+/* What the library keeps in each CUDA context: a stream of its own, and pinned windows. */
+#pragma once
+
+#include "cuda/context.h"
+
+#define WINDOW_SIZE (512 * KIB)
+
+/* Pinning is slow, so windows are kept for reuse. */
+struct window {
+    struct window *next;
+    char *bytes;
+    cuda_event copied; /* recorded after the last copy to or from it */
+};
+
+struct workspace {
+    struct workspace *next;
+    unsigned long long context_id; /* a reset device gives a new context the old one's address */
+    cuda_context context;
+    cuda_stream stream; /* waits for none of the program's */
+    struct window *spare_windows;
+    struct mailbox_pools *mailboxes; /* stream/ makes these */
+};
+
+/* Of the context that `scope` has entered. They are never freed, since their contexts may be gone.
+ */
+int workspace_get(const struct cuda_scope *scope, struct workspace **found);
+
+/* In the workspace's context. */
+int workspace_take_window(struct workspace *workspace, struct window **taken);
+void workspace_return_window(struct workspace *workspace, struct window *window);
