@@ -10,6 +10,9 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_PROG_LN_S
 AC_PROG_SED
+dnl Automake's and libtool's default, "cru", makes ar warn.
+: ${ARFLAGS=cr} ${AR_FLAGS=cr}
+AC_SUBST([ARFLAGS])
 AM_PROG_AR
 LT_INIT([disable-static])
 
@@ -47,6 +50,8 @@ AC_DEFUN([SPEED_FLAG], [AC_MSG_CHECKING([whether $CC takes $1])
     CFLAGS=$saved_CFLAGS])
 SPEED_FLAG([-fopenmp-simd])
 SPEED_FLAG([-fno-semantic-interposition])
+dnl GCC otherwise clears small structs with "rep stos", which takes longer than a small collective.
+SPEED_FLAG([-mstringop-strategy=libcall])
 AC_SUBST([SPEED_CFLAGS])
 
 AC_CONFIG_FILES([Makefile mpi-lite.pc])

@@ -1278,4 +1278,7 @@ MPI_CALL(MPI_Attr_delete, (MPI_Comm comm, int keyval));
 }
 #endif
 
+/* Programs written for MPICH expect the extensions here too. */
+#include "mpi-ext.h"
+
 #endif

@@ -67,7 +67,8 @@ libmpi_lite_la_SOURCES = \
     src/api/point_to_point.c src/api/reductions.c src/api/requests.c src/api/send_buffers.c \
     src/api/statuses.c src/api/type_constructors.c
 
-dist_man_MANS += man/mpi-lite.7 man/mpi-lite-info.1 man/MPIX_Barrier_ranks.3 man/MPIX_Print_config.3
+dist_man_MANS += man/mpi-lite.7 man/mpi-lite-info.1 man/MPIX_Barrier_ranks.3 man/MPIX_Print_config.3 \
+    man/MPIX_Send_enqueue.3 man/MPIX_Stream_create.3
 
 bin_PROGRAMS += bin/mpi-lite-info
 bin_mpi_lite_info_SOURCES = src/mpi-lite-info/main.c

@@ -20,6 +20,7 @@ static const struct {
     [HANDLE_MESSAGE] = {MPI_MESSAGE_NULL, "MPI_MESSAGE_NULL", "a message", MPI_ERR_REQUEST},
     [HANDLE_OP] = {MPI_OP_NULL, "MPI_OP_NULL", "an operator", MPI_ERR_OP},
     [HANDLE_REQUEST] = {MPI_REQUEST_NULL, "MPI_REQUEST_NULL", "a request", MPI_ERR_REQUEST},
+    [HANDLE_STREAM] = {MPIX_STREAM_NULL, "MPIX_STREAM_NULL", "a stream", MPI_ERR_ARG},
 };
 
 const char *arg_item_name(const char *name, int64_t index)

@@ -131,8 +131,7 @@ static inline void arg_tag(struct call *call, const char *name, int tag)
 /* No data lives in the first page, which holds NULL and MPI_IN_PLACE. */
 static inline bool buffer_has_address(const struct buffer *buffer)
 {
-    return likely((uintptr_t)buffer->base + buffer->type->shape.true_lower.at >= 4096) ||
-           buffer_size(buffer) == 0;
+    return likely((uintptr_t)buffer_lowest_byte(buffer) >= 4096) || buffer_size(buffer) == 0;
 }
 
 static inline bool buffer_is_valid(const struct buffer *buffer)
@@ -145,13 +144,15 @@ static inline bool buffer_is_valid(const struct buffer *buffer)
 static ALWAYS_INLINE struct buffer arg_buffer(struct call *call, const struct buffer_names *names,
                                               const void *start, int64_t count, MPI_Datatype type)
 {
-    struct buffer buffer = {(void *)start, count, handle_find(type, HANDLE_DATATYPE)};
+    struct buffer buffer = {(void *)start, count, handle_find(type, HANDLE_DATATYPE), NULL};
     if (call_ok(call) && unlikely(!buffer_is_valid(&buffer))) {
         /* Programs pass no type where they pass no data, and other MPIs let them. */
         if (count == 0 && type == MPI_DATATYPE_NULL && runtime.phase == RUNTIME_RUNNING)
             return buffer_of_bytes(start, 0);
         call_reject(call, arg_explain_buffer(*names, start, count, type));
     }
+    if (call_ok(call))
+        buffer_locate(&buffer);
     return buffer;
 }
 

@@ -13,6 +13,18 @@ COLD static int explain_block(const struct side *side, int peer, const void *sta
                               start, numbers_at(side->counts, peer), type);
 }
 
+/* The blocks are parts of one allocation, but its base need not be. */
+static void locate(struct blocks *blocks, int peers)
+{
+    for (int peer = 0; peer < peers; peer++) {
+        struct buffer block = blocks_at(blocks, peer);
+        if (buffer_size(&block)) {
+            blocks->buffer.gpu = buffer_query_gpu(&block);
+            return;
+        }
+    }
+}
+
 struct blocks form_blocks(struct form *form, const struct side *side, int peers)
 {
     struct call *call = &form->call;
@@ -31,7 +43,7 @@ struct blocks form_blocks(struct form *form, const struct side *side, int peers)
 
     for (int peer = 0; peer < peers && call_ok(call); peer++) {
         struct buffer block = {(void *)side->start, numbers_at(side->counts, peer),
-                               blocks.buffer.type};
+                               blocks.buffer.type, NULL};
         MPI_Datatype type = side->has_types ? side->types[peer] : side->type;
         if (block.count && (side->has_types || type == MPI_DATATYPE_NULL))
             block.type = handle_find(type, HANDLE_DATATYPE);
@@ -40,5 +52,22 @@ struct blocks form_blocks(struct form *form, const struct side *side, int peers)
         if (!buffer_is_valid(&block))
             call_reject(call, explain_block(side, peer, block.base, type));
     }
+    if (call_ok(call) && cuda_may_be_loaded())
+        locate(&blocks, peers);
     return blocks;
+}
+
+void form_reduction(struct form *form, const void *sendbuf, void *recvbuf, MPI_Count count,
+                    MPI_Datatype datatype, MPI_Op op, bool sends, bool receives)
+{
+    struct call *call = &form->call;
+    struct buffer *input = &form->collective.send.buffer;
+    struct buffer *output = &form->collective.receive.buffer;
+    bool in_place = form_in_place(form, sendbuf, receives);
+    if (receives)
+        *output = ARG_BUFFER(call, recvbuf, count, datatype);
+    *input = sends && !in_place ? ARG_BUFFER(call, sendbuf, count, datatype) : *output;
+    if (sends && receives)
+        form_distinct(form, *input, *output);
+    form->collective.op = arg_op(call, op, input->type);
 }

@@ -117,6 +117,10 @@ static inline struct blocks form_block(struct form *form, const struct side *sid
 /* A side with a block for each of `peers`. */
 struct blocks form_blocks(struct form *form, const struct side *side, int peers);
 
+/* Both sides of a reduction. `sends` and `receives` say which of the buffers this rank uses. */
+void form_reduction(struct form *form, const void *sendbuf, void *recvbuf, MPI_Count count,
+                    MPI_Datatype datatype, MPI_Op op, bool sends, bool receives);
+
 /* Rejects what the user should have said with MPI_IN_PLACE. */
 static inline void form_distinct(struct form *form, struct buffer send, struct buffer receive)
 {

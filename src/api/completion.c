@@ -1,4 +1,6 @@
 /* Every form of MPI_Wait, MPI_Test and MPI_Request_get_status. */
+#include "api/completion.h"
+
 #include "api/argument.h"
 #include "progress/request.h"
 #include "progress/status.h"
@@ -191,9 +193,21 @@ static int complete_all(struct batch batch, int *flag, MPI_Status *statuses)
 #define MANY(manner, count) open_batch(CALL, manner, "array_of_requests", count, array_of_requests)
 #define UNWANTED (&(int){0})
 
+int completion_wait(struct call call, MPI_Request *request, MPI_Status *status)
+{
+    return complete_any(open_batch(call, WAIT, "request", 1, request), UNWANTED, UNWANTED, status);
+}
+
+int completion_wait_all(struct call call, int count, MPI_Request array_of_requests[],
+                        MPI_Status *statuses)
+{
+    return complete_all(open_batch(call, WAIT, "array_of_requests", count, array_of_requests),
+                        UNWANTED, statuses);
+}
+
 API(MPI_Wait)(MPI_Request *request, MPI_Status *status)
 {
-    return complete_any(ONE(WAIT, request), UNWANTED, UNWANTED, status);
+    return completion_wait(CALL, request, status);
 }
 
 API(MPI_Test)(MPI_Request *request, int *flag, MPI_Status *status)
@@ -246,7 +260,7 @@ API(MPI_Request_get_status_some)
 
 API(MPI_Waitall)(int count, MPI_Request array_of_requests[], MPI_Status *array_of_statuses)
 {
-    return complete_all(MANY(WAIT, count), UNWANTED, array_of_statuses);
+    return completion_wait_all(CALL, count, array_of_requests, array_of_statuses);
 }
 
 API(MPI_Testall)

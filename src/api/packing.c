@@ -28,15 +28,15 @@ static int64_t packed_size(struct representation how, const struct datatype *typ
     return count * (how.external ? external32_size(type) : datatype_size(type));
 }
 
-/* Returns where the packed form of `data` is in `area`, and moves `position` past it. */
-static char *claim(struct call *call, struct representation how, const struct buffer *data,
-                   const char *area_name, const void *area, const char *size_name,
-                   int64_t area_size, struct results position)
+/* Returns the packed form of `data` in `area`, or no bytes, and moves `position` past it. */
+static struct buffer claim(struct call *call, struct representation how, const struct buffer *data,
+                           const char *area_name, const void *area, const char *size_name,
+                           int64_t area_size, struct results position)
 {
     arg_not_negative(call, size_name, area_size, MPI_ERR_ARG);
     arg_array(call, "position", position.values, 1);
     if (!call_ok(call))
-        return NULL;
+        return buffer_of_bytes(NULL, 0);
     int64_t at = numbers_at((struct numbers){position.values, position.wide}, 0);
     int64_t size = packed_size(how, data->type, data->count);
     arg_not_negative(call, "*position", at, MPI_ERR_ARG);
@@ -45,9 +45,11 @@ static char *claim(struct call *call, struct representation how, const struct bu
             "%" PRId64 " bytes from *position = %" PRId64 " on go past %s = %" PRId64, size, at,
             size_name, area_size);
     if (!call_ok(call) || size == 0)
-        return NULL;
+        return buffer_of_bytes(NULL, 0);
     results_put(position, 0, at + size);
-    return (char *)area + at;
+    struct buffer packed = buffer_of_bytes((const char *)area + at, size);
+    buffer_locate(&packed);
+    return packed;
 }
 
 static int pack(struct call call, struct representation how, const void *inbuf, MPI_Count incount,
@@ -55,11 +57,11 @@ static int pack(struct call call, struct representation how, const void *inbuf, 
 {
     arg_representation(&call, how);
     struct buffer data = ARG_BUFFER(&call, inbuf, incount, datatype);
-    char *packed = claim(&call, how, &data, "outbuf", outbuf, "outsize", outsize, position);
-    if (packed && how.external)
-        external32_pack(&data, packed);
-    else if (packed)
-        buffer_pack(&data, 0, buffer_size(&data), packed);
+    struct buffer packed = claim(&call, how, &data, "outbuf", outbuf, "outsize", outsize, position);
+    if (packed.count && how.external)
+        external32_pack(&data, &packed);
+    else if (packed.count)
+        buffer_copy(&packed, &data);
     return call_end(&call);
 }
 
@@ -68,11 +70,11 @@ static int unpack(struct call call, struct representation how, const void *inbuf
 {
     arg_representation(&call, how);
     struct buffer data = ARG_BUFFER(&call, outbuf, outcount, datatype);
-    const char *packed = claim(&call, how, &data, "inbuf", inbuf, "insize", insize, position);
-    if (packed && how.external)
-        external32_unpack(&data, packed);
-    else if (packed)
-        buffer_unpack(&data, 0, buffer_size(&data), packed);
+    struct buffer packed = claim(&call, how, &data, "inbuf", inbuf, "insize", insize, position);
+    if (packed.count && how.external)
+        external32_unpack(&data, &packed);
+    else if (packed.count)
+        buffer_copy(&data, &packed);
     return call_end(&call);
 }
 

@@ -1,31 +1,5 @@
 /* Sends, receives and probes. */
-#include "p2p/p2p.h"
-
-#include "api/argument.h"
-
-#define ARG_DESTINATION(call, comm, dest, tag) arg_route(call, comm, #dest, dest, #tag, tag, false)
-#define ARG_SOURCE(call, comm, source, tag) arg_route(call, comm, #source, source, #tag, tag, true)
-
-static ALWAYS_INLINE struct route arg_route(struct call *call, struct comm *comm,
-                                            const char *peer_name, int peer, const char *tag_name,
-                                            int tag, bool wildcards)
-{
-    if (peer != MPI_PROC_NULL && !(wildcards && peer == MPI_ANY_SOURCE))
-        arg_rank(call, peer_name, peer, comm, MPI_ERR_RANK);
-    if (!(wildcards && tag == MPI_ANY_TAG))
-        arg_tag(call, tag_name, tag);
-    return (struct route){comm, CHANNEL_USER, peer, tag};
-}
-
-static ALWAYS_INLINE struct leg arg_leg(struct call *call, const void *buf, MPI_Count count,
-                                        MPI_Datatype datatype, int peer, int tag, MPI_Comm comm,
-                                        bool receiving)
-{
-    struct comm *on = ARG_COMM(call, comm);
-    struct buffer buffer = ARG_BUFFER(call, buf, count, datatype);
-    return (struct leg){
-        buffer, arg_route(call, on, receiving ? "source" : "dest", peer, "tag", tag, receiving)};
-}
+#include "api/legs.h"
 
 static ALWAYS_INLINE int send(struct call call, enum send_mode mode, const void *buf,
                               MPI_Count count, MPI_Datatype datatype, int dest, int tag,
@@ -95,27 +69,6 @@ API_AND_LARGE(MPI_Irecv, RECV_LATER,
 API_AND_LARGE(MPI_Recv_init, RECV_LATER,
               receive_later(CALL, true, buf, count, datatype, source, tag, comm, request))
 
-/* How a call ends that has both a blocking and a nonblocking form. */
-struct ending {
-    bool blocks;
-    MPI_Status *status;
-    MPI_Request *request;
-};
-
-#define NOW(status) ((struct ending){true, status, NULL})
-#define LATER(request) ((struct ending){false, NULL, request})
-
-static void arg_ending(struct call *call, struct ending ending)
-{
-    arg_array(call, "request", ending.request, !ending.blocks);
-}
-
-static int finish(struct request *request, struct ending ending)
-{
-    return ending.blocks ? request_run(request, ending.status)
-                         : request_issue(request, false, ending.request);
-}
-
 static int send_receive(struct call call, struct ending ending, const void *sendbuf,
                         MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag,
                         void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source,
@@ -129,9 +82,8 @@ static int send_receive(struct call call, struct ending ending, const void *send
     in.buffer = ARG_BUFFER(&call, recvbuf, recvcount, recvtype);
     in.route = ARG_SOURCE(&call, on, source, recvtag);
     arg_ending(&call, ending);
-    /* The standard wants MPI_Sendrecv_replace for one buffer, but the meaning is plain. */
     if (call_ok(&call))
-        call.error = finish(p2p_send_receive_request(&out, &in), ending);
+        call.error = end_request(p2p_send_receive_request(&out, &in), ending);
     return call_end(&call);
 }
 
@@ -190,7 +142,7 @@ static int receive_matched(struct call call, struct ending ending, void *buf, MP
     struct request *request = p2p_matched_request(&buffer, *message);
     struct comm *held = comm_retain(request->comm);
     *message = MPI_MESSAGE_NULL;
-    call.error = finish(request, ending);
+    call.error = end_request(request, ending);
     int result = call_end(&call);
     comm_release(held);
     return result;

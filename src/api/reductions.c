@@ -1,29 +1,13 @@
 /* Reductions, scans, and their operators. */
 #include "api/collective_forms.h"
 
-/* `sends` and `receives` say which of the two buffers this rank uses. */
-static void describe(struct form *form, const void *sendbuf, void *recvbuf, MPI_Count count,
-                     MPI_Datatype datatype, MPI_Op op, bool sends, bool receives)
-{
-    struct call *call = &form->call;
-    struct buffer *input = &form->collective.send.buffer;
-    struct buffer *output = &form->collective.receive.buffer;
-    bool in_place = form_in_place(form, sendbuf, receives);
-    if (receives)
-        *output = ARG_BUFFER(call, recvbuf, count, datatype);
-    *input = sends && !in_place ? ARG_BUFFER(call, sendbuf, count, datatype) : *output;
-    if (sends && receives)
-        form_distinct(form, *input, *output);
-    form->collective.op = arg_op(call, op, input->type);
-}
-
 static int reduce(struct form *form, const void *sendbuf, void *recvbuf, MPI_Count count,
                   MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm)
 {
     form_begin(form, COLL_REDUCE, comm);
     struct role role = form_root(form, root);
     if (role.is_root || role.is_leaf)
-        describe(form, sendbuf, recvbuf, count, datatype, op, role.is_leaf, role.is_root);
+        form_reduction(form, sendbuf, recvbuf, count, datatype, op, role.is_leaf, role.is_root);
     return form_end(form);
 }
 
@@ -35,8 +19,8 @@ static int reduce_for_all(struct form *form, enum collective_kind kind, const vo
     if (kind != COLL_ALLREDUCE)
         ARG_INTRACOMM(&form->call, comm);
     if (call_ok(&form->call))
-        describe(form, sendbuf, recvbuf, count, datatype, op, true,
-                 kind != COLL_EXSCAN || on->rank > 0 || recvbuf);
+        form_reduction(form, sendbuf, recvbuf, count, datatype, op, true,
+                       kind != COLL_EXSCAN || on->rank > 0 || recvbuf);
     return form_end(form);
 }
 

@@ -23,6 +23,7 @@ enum handle_kind {
     HANDLE_MESSAGE,
     HANDLE_OP,
     HANDLE_REQUEST,
+    HANDLE_STREAM,
 };
 
 struct handle_slot {

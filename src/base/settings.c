@@ -15,6 +15,8 @@ static const struct {
 } switches[] = {
     {"MPI_LITE_SHARED_COLLECTIVES", &settings.shared_collectives, true,
      "collectives within a host go through shared memory, not messages"},
+    {"MPI_LITE_SERIAL_ENQUEUE", &settings.serial_enqueue, false,
+     "each enqueued operation waits for its CUDA stream"},
 };
 
 void settings_load(void)

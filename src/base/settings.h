@@ -6,6 +6,7 @@
 
 extern struct settings {
     bool shared_collectives;
+    bool serial_enqueue;
 } settings;
 
 /* A value that is not understood ends the job. */

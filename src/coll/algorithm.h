@@ -50,10 +50,10 @@ static inline struct span span_of_blocks(const struct collective *call, bool sen
     return span_of_peers(call, call->kind == COLL_GATHER, sending);
 }
 
-/* A reduction's input as packed bytes, which are the user's own if they are dense. */
+/* A reduction's input as packed bytes, which are the user's own if they are plain. */
 static inline struct buffer packed_input(struct schedule *schedule, const struct buffer *input)
 {
-    if (buffer_is_dense(input))
+    if (buffer_is_plain(input))
         return buffer_of_bytes(buffer_start(input), buffer_size(input));
     return schedule_stage(schedule, *input);
 }
@@ -61,7 +61,7 @@ static inline struct buffer packed_input(struct schedule *schedule, const struct
 /* Likewise a place for its output, from which the algorithm must copy it in the end. */
 static inline struct buffer packed_output(struct schedule *schedule, const struct buffer *output)
 {
-    if (buffer_is_dense(output))
+    if (buffer_is_plain(output))
         return buffer_of_bytes(buffer_start(output), buffer_size(output));
     return schedule_scratch(schedule, buffer_size(output));
 }

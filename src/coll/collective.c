@@ -88,13 +88,27 @@ int collective_run(const struct collective *call)
     return choice->shared(call, &party);
 }
 
-struct collective collective_allgather_bytes(struct comm *comm, const void *mine, void *all,
-                                             int64_t size)
+struct collective collective_describe_allgather(struct comm *comm, const void *mine, void *all,
+                                                int64_t size)
 {
     return (struct collective){.kind = COLL_ALLGATHER,
                                .comm = comm,
                                .send.buffer = buffer_of_bytes(mine, size),
                                .receive = {buffer_of_bytes(all, size), .consecutive = true}};
+}
+
+int collective_allgather_bytes(struct comm *comm, const void *mine, void *all, int64_t size)
+{
+    struct collective call = collective_describe_allgather(comm, mine, all, size);
+    return collective_run(&call);
+}
+
+int collective_alltoall_bytes(struct comm *comm, const void *out, void *in, int64_t size)
+{
+    struct collective call = collective_describe_allgather(comm, out, in, size);
+    call.kind = COLL_ALLTOALL;
+    call.send.consecutive = true;
+    return collective_run(&call);
 }
 
 int collective_bcast_bytes(struct comm *comm, void *data, int64_t size, int root)
@@ -111,7 +125,7 @@ int collective_among(struct comm *comm, const int *ranks, int count, int tag, co
     while (ranks[party.rank] != comm->rank)
         party.rank++;
     struct schedule *schedule = schedule_new(party);
-    struct collective call = collective_allgather_bytes(comm, mine, all, size);
+    struct collective call = collective_describe_allgather(comm, mine, all, size);
     (size ? bruck_allgather : bruck_barrier)(schedule, &call);
     return request_run(schedule_finish(schedule), MPI_STATUS_IGNORE);
 }

@@ -60,7 +60,7 @@ static inline struct buffer blocks_at(const struct blocks *blocks, int peer)
     if (!blocks->types)
         return buffer_slice(first, displacement, count);
     return (struct buffer){(void *)((uintptr_t)first->base + displacement), count,
-                           count ? handle_object(blocks->types[peer]) : basic_byte};
+                           count ? handle_object(blocks->types[peer]) : basic_byte, first->gpu};
 }
 
 int collective_run(const struct collective *call);
@@ -69,8 +69,10 @@ int collective_run(const struct collective *call);
 struct request *collective_request(const struct collective *call);
 
 /* For the library's own data: `size` bytes from each peer of `comm`, in rank order. */
-struct collective collective_allgather_bytes(struct comm *comm, const void *mine, void *all,
-                                             int64_t size);
+struct collective collective_describe_allgather(struct comm *comm, const void *mine, void *all,
+                                                int64_t size);
+int collective_allgather_bytes(struct comm *comm, const void *mine, void *all, int64_t size);
+int collective_alltoall_bytes(struct comm *comm, const void *out, void *in, int64_t size);
 int collective_bcast_bytes(struct comm *comm, void *data, int64_t size, int root);
 
 /* An allgather, or with size 0 a barrier, among the listed ranks alone. They include this one. */

@@ -164,10 +164,10 @@ int shared_reduce(const struct collective *call, const struct party *party)
     /* Scattering in place moves the result onto input that is still needed. */
     char *packed_in = NULL;
     char *packed_out = NULL;
-    if (!buffer_is_dense(input) || (scatters && call->in_place))
+    if (!buffer_is_plain(input) || (scatters && call->in_place))
         packed_in = buffer_packed_copy(input);
     r.input = packed_in ? packed_in : buffer_start(input);
-    if (r.contributors && buffer_is_dense(output))
+    if (r.contributors && buffer_is_plain(output))
         r.output = buffer_start(output);
     else if (r.contributors)
         r.output = packed_out = memory_alloc(output_size, 1);

@@ -6,6 +6,7 @@
 #include "boot/host.h"
 #include "boot/job.h"
 #include "comm/block.h"
+#include "progress/wait.h"
 
 /* A post must have room for a few bytes for each rank. */
 #define MAX_RANKS 4096
@@ -108,7 +109,8 @@ static void await_readers(struct board *board, uint64_t round)
     uint64_t least = UINT64_MAX;
     for (int rank = 0; rank < board->size; rank++) {
         const _Atomic uint64_t *finished = &board->cursors[rank].finished;
-        wait_for_counter(finished, round, board->local_ranks[rank]);
+        wait_for_counter(
+            &(struct wait){.peer = board->local_ranks[rank], .counter = finished, .target = round});
         uint64_t seen = atomic_load_explicit(finished, memory_order_acquire);
         least = MIN(least, seen);
     }
@@ -146,4 +148,25 @@ void *board_reserve(struct board *board, int64_t size)
                       ? 0
                       : job.local_rank * outbox.size + claim_outbox(board, size) + 1;
     return (void *)board_data(slot);
+}
+
+/* If so, they all wait for the same round, and passing the core among them would gain nothing. */
+static bool core_has_posted(const struct board *board)
+{
+    if (board->size < job.local_size)
+        return false;
+    for (int rank = 0; rank < board->size; rank++)
+        if (presence_shares_cpu(board->local_ranks[rank]) &&
+            atomic_load_explicit(&board->row[rank].round, memory_order_relaxed) < board->round)
+            return false;
+    return true;
+}
+
+void board_wait_for_post(const struct board *board, int rank)
+{
+    struct wait wait = {.peer = board->local_ranks[rank],
+                        .counter = &board->row[rank].round,
+                        .target = board->round};
+    wait.core_is_idle = host.crowded && core_has_posted(board);
+    wait_for_counter(&wait);
 }

@@ -12,7 +12,6 @@
 #include "base/compiler.h"
 #include "comm/group.h"
 #include "progress/presence.h"
-#include "progress/wait.h"
 
 #define BOARD_RING 64
 #define BOARD_INLINE_SIZE 32
@@ -71,11 +70,14 @@ static inline void board_post(struct board *board, struct board_label label)
     presence_notify();
 }
 
+void board_wait_for_post(const struct board *board, int rank);
+
 /* The slot and its data are valid until board_advance(). */
 static inline const struct board_slot *board_await(const struct board *board, int rank)
 {
     const struct board_slot *slot = &board->row[rank];
-    wait_for_counter(&slot->round, board->round, board->local_ranks[rank]);
+    if (atomic_load_explicit(&slot->round, memory_order_acquire) < board->round)
+        board_wait_for_post(board, rank);
     return slot;
 }
 

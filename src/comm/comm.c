@@ -52,6 +52,8 @@ void comm_destroy(struct comm *comm)
         comm_release(comm->local);
     if (comm->board)
         board_release(comm->board);
+    if (comm->binding)
+        comm->unbind(comm->binding);
     if (comm->hints)
         info_free(comm->hints);
     group_release(comm->peers);

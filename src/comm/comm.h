@@ -29,6 +29,8 @@ struct comm {
     struct attributes attributes;
     struct info *hints;              /* NULL until someone asks */
     struct send_buffer *send_buffer; /* p2p/ attaches and detaches it */
+    struct stream_binding *binding;  /* of a stream communicator; stream/ sets these two */
+    void (*unbind)(struct stream_binding *binding);
     char name[MPI_MAX_OBJECT_NAME];
 };
 

@@ -19,6 +19,7 @@ enum channel {
     CHANNEL_USER,
     CHANNEL_COLLECTIVE,
     CHANNEL_SUBSET, /* among only some of the ranks */
+    CHANNEL_STREAM, /* pairs enqueued operations */
 };
 
 enum {

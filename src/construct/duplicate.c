@@ -16,7 +16,7 @@ static struct comm *copy_of(const struct comm *comm)
 
 static struct collective gather_contexts(struct comm *comm, struct comm *copy)
 {
-    return collective_allgather_bytes(comm, &copy->context, copy->peer_contexts, sizeof(int));
+    return collective_describe_allgather(comm, &copy->context, copy->peer_contexts, sizeof(int));
 }
 
 static int check_contexts(const struct comm *copy)

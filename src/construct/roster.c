@@ -32,8 +32,7 @@ struct roster roster_new(int count)
 int roster_gather(struct comm *comm, const struct member *self, struct roster *roster)
 {
     *roster = roster_new(comm->peer_count);
-    struct collective call = collective_allgather_bytes(comm, self, roster->members, sizeof *self);
-    return collective_run(&call);
+    return collective_allgather_bytes(comm, self, roster->members, sizeof *self);
 }
 
 static int compare_members(const void *left, const void *right)

@@ -40,8 +40,7 @@ int construct_split_type(struct comm *comm, int split_type, const char *resource
     for (int i = 0; i < HARDWARE_KIND_COUNT; i++)
         mine.colors[i] = unguided ? color_of(hardware_kinds[i]) : MPI_UNDEFINED;
     struct location *all = memory_alloc(comm->peer_count, sizeof *all);
-    struct collective call = collective_allgather_bytes(comm, &mine, all, sizeof mine);
-    int error = collective_run(&call);
+    int error = collective_allgather_bytes(comm, &mine, all, sizeof mine);
 
     *level = NULL;
     if (split_type == MPI_COMM_TYPE_SHARED) {

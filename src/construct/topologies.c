@@ -120,16 +120,10 @@ static struct blocks blocks_of(const struct mail *mail)
 static int deliver(struct comm *comm, const struct mail *out, struct mail *in)
 {
     *in = (struct mail){.sizes = memory_zeroed(comm->size, sizeof *in->sizes)};
-    struct collective call = {
-        .kind = COLL_ALLTOALL,
-        .comm = comm,
-        .send = {buffer_of_bytes(out->sizes, sizeof *out->sizes), .consecutive = true},
-        .receive = {buffer_of_bytes(in->sizes, sizeof *in->sizes), .consecutive = true},
-    };
-    int error = collective_run(&call);
+    int error = collective_alltoall_bytes(comm, out->sizes, in->sizes, sizeof *in->sizes);
     lay_out(in, comm->size);
-    call.send = blocks_of(out);
-    call.receive = blocks_of(in);
+    struct collective call = {COLL_ALLTOALL, .comm = comm, .send = blocks_of(out),
+                              .receive = blocks_of(in)};
     return error ? error : collective_run(&call);
 }
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "cuda/memory.h"
 #include "datatype/basic.h"
 #include "datatype/sweep.h"
 
@@ -10,11 +11,12 @@ struct buffer {
     void *base;
     int64_t count;
     struct datatype *type;
+    cuda_context gpu; /* NULL if the CPU can reach it */
 };
 
 static inline struct buffer buffer_of_bytes(const void *start, int64_t size)
 {
-    return (struct buffer){(void *)start, size, basic_byte};
+    return (struct buffer){(void *)start, size, basic_byte, NULL};
 }
 
 /* The packed size. */
@@ -29,6 +31,26 @@ static inline bool buffer_is_dense(const struct buffer *buffer)
     return likely(buffer->type->dense) || buffer->count <= !buffer->type->shape.layout.node;
 }
 
+/* Whether it is also memory that the CPU may use directly. */
+static inline bool buffer_is_plain(const struct buffer *buffer)
+{
+    return buffer_is_dense(buffer) && likely(!buffer->gpu);
+}
+
+/* Of its first item. */
+static inline const void *buffer_lowest_byte(const struct buffer *buffer)
+{
+    return (const void *)((uintptr_t)buffer->base + buffer->type->shape.true_lower.at);
+}
+
+cuda_context buffer_query_gpu(const struct buffer *buffer);
+
+/* Sets `gpu`, for a buffer of the user's. */
+static inline void buffer_locate(struct buffer *buffer)
+{
+    buffer->gpu = cuda_may_be_loaded() ? buffer_query_gpu(buffer) : NULL;
+}
+
 static inline char *buffer_start(const struct buffer *buffer)
 {
     return (char *)((uintptr_t)buffer->base + buffer->type->shape.layout.offset);
@@ -38,33 +60,28 @@ static inline char *buffer_start(const struct buffer *buffer)
 static inline struct buffer buffer_slice(const struct buffer *buffer, int64_t first, int64_t count)
 {
     uintptr_t base = (uintptr_t)buffer->base + first * buffer->type->extent;
-    return (struct buffer){(void *)base, count, buffer->type};
+    return (struct buffer){(void *)base, count, buffer->type, buffer->gpu};
 }
 
-/* Both move the packed bytes from `from` to `from + length`. */
+void buffer_sweep(const struct buffer *buffer, int64_t from, int64_t length, void *packed,
+                  enum sweep_direction direction);
+
+/* Both move the packed bytes from `from` to `from + length`. The packed side is the host's. */
 static inline void buffer_pack(const struct buffer *buffer, int64_t from, int64_t length, void *out)
 {
-    const struct datatype *type = buffer->type;
-    if (length <= 0)
-        return;
-    if (buffer_is_dense(buffer))
+    if (length > 0 && buffer_is_plain(buffer))
         memcpy(out, buffer_start(buffer) + from, length);
-    else
-        sweep(&type->shape.layout, (uintptr_t)buffer->base, type->extent, from, length, out,
-              SWEEP_PACK);
+    else if (length > 0)
+        buffer_sweep(buffer, from, length, out, SWEEP_PACK);
 }
 
 static inline void buffer_unpack(const struct buffer *buffer, int64_t from, int64_t length,
                                  const void *in)
 {
-    const struct datatype *type = buffer->type;
-    if (length <= 0)
-        return;
-    if (buffer_is_dense(buffer))
+    if (length > 0 && buffer_is_plain(buffer))
         memcpy(buffer_start(buffer) + from, in, length);
-    else
-        sweep(&type->shape.layout, (uintptr_t)buffer->base, type->extent, from, length, (char *)in,
-              SWEEP_UNPACK);
+    else if (length > 0)
+        buffer_sweep(buffer, from, length, (void *)in, SWEEP_UNPACK);
 }
 
 /* A packed copy, for the caller to free. */

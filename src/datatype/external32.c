@@ -74,18 +74,22 @@ static void convert(const struct basic_type *basic, int64_t count, void *cursor)
     }
 }
 
-void external32_pack(const struct buffer *buffer, void *out)
+void external32_pack(const struct buffer *buffer, const struct buffer *out)
 {
     void *native = buffer_packed_copy(buffer);
-    signature_walk(buffer->type, buffer->count, convert, &(struct cursor){native, out, true});
+    void *external = memory_alloc(out->count, 1);
+    signature_walk(buffer->type, buffer->count, convert, &(struct cursor){native, external, true});
+    buffer_unpack(out, 0, out->count, external);
+    free(external);
     free(native);
 }
 
-void external32_unpack(const struct buffer *buffer, const void *in)
+void external32_unpack(const struct buffer *buffer, const struct buffer *in)
 {
+    void *external = buffer_packed_copy(in);
     void *native = memory_alloc(buffer_size(buffer), 1);
-    struct cursor cursor = {native, (unsigned char *)in, false};
-    signature_walk(buffer->type, buffer->count, convert, &cursor);
+    signature_walk(buffer->type, buffer->count, convert, &(struct cursor){native, external, false});
     buffer_unpack(buffer, 0, buffer_size(buffer), native);
     free(native);
+    free(external);
 }

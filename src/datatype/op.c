@@ -97,7 +97,8 @@ static void call_user(const struct op *op, const struct buffer *in, const struct
 /* The buffer of a dense type whose packed form is at `start`. */
 static struct buffer view(const void *start, int64_t count, struct datatype *type)
 {
-    return (struct buffer){(void *)((uintptr_t)start - type->shape.layout.offset), count, type};
+    return (struct buffer){(void *)((uintptr_t)start - type->shape.layout.offset), count, type,
+                           NULL};
 }
 
 static void apply_users(const struct op *op, struct datatype *type, void *out, const void *left,
@@ -181,9 +182,9 @@ void op_combine(const struct op *op, struct datatype *type, void *out, const cha
 void op_accumulate(const struct op *op, const struct buffer *in, const struct buffer *inout)
 {
     int64_t size = buffer_size(in);
-    if (op_is_users(op)) {
+    if (op_is_users(op) && !in->gpu && !inout->gpu) {
         call_user(op, in, inout);
-    } else if (buffer_is_dense(in)) {
+    } else if (!op_is_users(op) && buffer_is_plain(in) && buffer_is_plain(inout)) {
         op_combine(op, in->type, inout->base, (const char *[]){in->base, inout->base}, 2, size);
     } else {
         char *left = buffer_packed_copy(in);

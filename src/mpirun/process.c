@@ -79,7 +79,10 @@ static void close_own_files(void)
     }
 }
 
-static bool prepare(const struct process *process)
+/* The child never returns from its frames, so a sanitizer's marks on their stack would go stale. */
+#define ON_BORROWED_STACK __attribute__((no_sanitize_address))
+
+ON_BORROWED_STACK static bool prepare(const struct process *process)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (dup2(process->streams[fd], fd) < 0)
@@ -94,7 +97,7 @@ static bool prepare(const struct process *process)
 }
 
 /* Runs in mpirun's memory until the exec, so it may make system calls and nothing else. */
-static int become(void *argument)
+ON_BORROWED_STACK static int become(void *argument)
 {
     struct start *start = argument;
     const struct process *process = start->process;

@@ -100,5 +100,8 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
     digest(plan, set(plan, "MM_FIFO_SIZE", "%d", pool->elements));
     digest(plan, set(plan, "MM_FIFO_ELEM_SIZE", "%d", pool->eager_limit + HEADROOM));
     digest(plan, set(plan, "MM_SEG_SIZE", "%d", pool->segment_size + HEADROOM));
+    /* Otherwise a nearly full /dev/shm turns posix off between two of UCX's own questions. */
+    if (shape->ucx_version >= 114)
+        set(plan, "POSIX_SHM_MIN_SIZE", "0");
     set(plan, "MM_RX_BUFS_GROW", "%d", pool->elements + 1);
 }

@@ -8,6 +8,7 @@
 struct job_shape {
     int local_size;
     int64_t shm_free;
+    int ucx_version;     /* major * 100 + minor */
     const char *devices; /* that lead to other hosts; NULL in a job of one host */
 };
 

@@ -2,50 +2,67 @@
 
 #include <stdlib.h>
 
+#include "datatype/staging.h"
 #include "net/failure.h"
 #include "net/net.h"
 #include "net/worker.h"
 
-/* One UCX datatype serves every layout: the "buffer" that UCX hands back is a struct buffer. */
+/* One UCX datatype serves all that is not plain: its "buffer" and its state are the net_op. */
 static ucp_datatype_t swept;
 
 /* Left to UCX's callbacks, even a tiny eager message would hold a shared segment until received. */
 static int packs_first_up_to;
 
-static void *start_pack(void *context, const void *buffer, size_t count)
+static void *start_pack(void *context, const void *op, size_t count)
 {
     (void)context, (void)count;
-    return (void *)buffer;
+    ((struct net_op *)op)->staging = NULL;
+    return (void *)op;
 }
 
-static void *start_unpack(void *context, void *buffer, size_t count)
+static void *start_unpack(void *context, void *op, size_t count)
 {
-    return start_pack(context, buffer, count);
+    return start_pack(context, op, count);
 }
 
-static size_t packed_size(void *buffer)
+static size_t packed_size(void *op)
 {
-    return buffer_size(buffer);
+    return buffer_size(&((struct net_op *)op)->buffer);
 }
 
-static size_t pack(void *buffer, size_t offset, void *out, size_t room)
+static void move(struct net_op *op, size_t offset, size_t length, void *packed,
+                 enum sweep_direction direction)
 {
-    size_t length = MIN(room, packed_size(buffer) - offset);
-    buffer_pack(buffer, (int64_t)offset, (int64_t)length, out);
+    if (op->buffer.gpu && !op->staging)
+        op->staging = staging_open(&op->buffer, buffer_size(&op->buffer), direction);
+    if (op->staging)
+        staging_move(op->staging, (int64_t)offset, (int64_t)length, packed);
+    else
+        buffer_sweep(&op->buffer, (int64_t)offset, (int64_t)length, packed, direction);
+}
+
+static size_t pack(void *op, size_t offset, void *out, size_t room)
+{
+    size_t length = MIN(room, packed_size(op) - offset);
+    move(op, offset, length, out, SWEEP_PACK);
     return length;
 }
 
-static ucs_status_t unpack(void *buffer, size_t offset, const void *in, size_t length)
+static ucs_status_t unpack(void *op, size_t offset, const void *in, size_t length)
 {
-    if (offset + length > packed_size(buffer))
+    if (offset + length > packed_size(op))
         return UCS_ERR_MESSAGE_TRUNCATED;
-    buffer_unpack(buffer, (int64_t)offset, (int64_t)length, in);
+    move(op, offset, length, (void *)in, SWEEP_UNPACK);
     return UCS_OK;
 }
 
-static void finish(void *buffer)
+/* UCX calls this before it completes the operation. */
+static void finish(void *state)
 {
-    (void)buffer;
+    struct net_op *op = state;
+    if (op->staging)
+        staging_close(op->staging);
+    op->staging = NULL;
 }
 
 void transfers_open(int eager_limit)
@@ -78,7 +95,7 @@ static void complete(struct net_op *op, void *request, ucs_status_t status)
 static void on_sent(void *request, ucs_status_t status, void *argument)
 {
     struct net_op *op = argument;
-    free(op->staging);
+    free(op->packed_copy);
     /* The receiver reports a truncation; some versions of UCX tell the sender too. */
     complete(op, request, status == UCS_ERR_MESSAGE_TRUNCATED ? UCS_OK : status);
 }
@@ -102,11 +119,11 @@ static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t
 {
     param->op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA;
     param->user_data = op;
-    if (buffer_is_dense(&op->buffer))
+    if (buffer_is_plain(&op->buffer))
         return (struct data){buffer_start(&op->buffer), buffer_size(&op->buffer)};
     param->op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
     param->datatype = swept;
-    return (struct data){&op->buffer, 1};
+    return (struct data){op, 1};
 }
 
 static bool try_send_packed(const struct buffer *buffer, ucp_ep_h endpoint, uint64_t tag)
@@ -124,13 +141,13 @@ void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
     struct data data = describe(op, &param);
     param.cb.send = on_sent;
     op->state = NET_DONE;
-    op->request = op->staging = NULL;
+    op->request = op->packed_copy = NULL;
 
-    if (unlikely(data.start == &op->buffer) && buffer_size(&op->buffer) <= packs_first_up_to) {
+    if (unlikely(data.start == op) && buffer_size(&op->buffer) <= packs_first_up_to) {
         if (!synchronous && try_send_packed(&op->buffer, endpoint, tag))
             return;
-        op->staging = buffer_packed_copy(&op->buffer);
-        data = (struct data){op->staging, buffer_size(&op->buffer)};
+        op->packed_copy = buffer_packed_copy(&op->buffer);
+        data = (struct data){op->packed_copy, buffer_size(&op->buffer)};
         param.op_attr_mask &= ~UCP_OP_ATTR_FIELD_DATATYPE;
     }
 
@@ -141,8 +158,8 @@ void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
         failure_report(UCS_PTR_STATUS(request), "communicate", rank);
     if (request)
         op->state = NET_PENDING;
-    else if (unlikely(op->staging))
-        free(op->staging);
+    else if (unlikely(op->packed_copy))
+        free(op->packed_copy);
 }
 
 static ALWAYS_INLINE struct data prepare_receive(struct net_op *op, ucp_request_param_t *param)

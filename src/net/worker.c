@@ -12,13 +12,13 @@
 #include "net/failure.h"
 #include "net/net.h"
 #include "net/plan.h"
+#include "net/side.h"
 #include "net/transfer.h"
 
 #define ACTIVE_MESSAGE_WAKE 0
 
 struct worker worker;
 
-static ucp_context_h context;
 static struct plan plan;
 static int event_fd;
 
@@ -28,16 +28,21 @@ void net_offer(void)
         devices_offer();
 }
 
-static void open_context(void)
+static void derive_plan(void)
 {
+    unsigned major, minor, release;
+    ucp_get_version(&major, &minor, &release);
     char devices[sizeof plan.settings->value];
-    struct job_shape shape = {.local_size = job.local_size, .shm_free = host.shm_free};
+    struct job_shape shape = {job.local_size, host.shm_free, (int)(major * 100 + minor), NULL};
     if (job_spans_hosts()) {
         devices_choose(devices, sizeof devices);
         shape.devices = devices;
     }
     plan_derive(&shape, &plan);
+}
 
+void worker_open(struct worker *opened)
+{
     ucp_config_t *config;
     failure_require(ucp_config_read(NULL, NULL, &config), "read the UCX_ variables");
     for (const struct plan_setting *it = plan.settings; it < plan.settings + plan.count; it++)
@@ -48,8 +53,24 @@ static void open_context(void)
         .field_mask = UCP_PARAM_FIELD_FEATURES,
         .features = UCP_FEATURE_TAG | UCP_FEATURE_WAKEUP | UCP_FEATURE_AM,
     };
-    failure_require(ucp_init(&params, config, &context), "start UCX");
+    failure_require(ucp_init(&params, config, &opened->context), "start UCX");
     ucp_config_release(config);
+
+    /* SERIALIZED, since any of the program's threads may be the one that calls. */
+    ucp_worker_params_t mode = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
+                                .thread_mode = UCS_THREAD_MODE_SERIALIZED};
+    failure_require(ucp_worker_create(opened->context, &mode, &opened->ucp), "create a UCX worker");
+    failure_require(ucp_worker_get_address(opened->ucp, &opened->address, &opened->address_size),
+                    "get UCX's address");
+    opened->endpoints = memory_zeroed(job.size, sizeof *opened->endpoints);
+}
+
+void worker_close(struct worker *opened)
+{
+    ucp_worker_release_address(opened->ucp, opened->address);
+    ucp_worker_destroy(opened->ucp);
+    ucp_cleanup(opened->context);
+    free(opened->endpoints);
 }
 
 static ucs_status_t on_wake(void *argument, const void *header, size_t header_size, void *data,
@@ -61,12 +82,8 @@ static ucs_status_t on_wake(void *argument, const void *header, size_t header_si
 
 void net_attach(void)
 {
-    open_context();
-
-    /* SERIALIZED, since any of the program's threads may be the one that calls. */
-    ucp_worker_params_t params = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
-                                  .thread_mode = UCS_THREAD_MODE_SERIALIZED};
-    failure_require(ucp_worker_create(context, &params, &worker.ucp), "create a UCX worker");
+    derive_plan();
+    worker_open(&worker);
     failure_require(ucp_worker_get_efd(worker.ucp, &event_fd), "create a UCX worker");
     ucp_am_handler_param_t wake = {
         .field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_CB,
@@ -74,14 +91,8 @@ void net_attach(void)
         .cb = on_wake,
     };
     failure_require(ucp_worker_set_am_recv_handler(worker.ucp, &wake), "create a UCX worker");
-    worker.endpoints = memory_zeroed(job.size, sizeof *worker.endpoints);
     transfers_open(plan.eager_limit);
-
-    ucp_address_t *address;
-    size_t size;
-    failure_require(ucp_worker_get_address(worker.ucp, &address, &size), "get UCX's address");
-    directory_publish(address, size, plan.geometry);
-    ucp_worker_release_address(worker.ucp, address);
+    directory_publish(worker.address, worker.address_size, plan.geometry);
     failure_check();
 }
 
@@ -96,18 +107,18 @@ static void on_endpoint_failure(void *rank, ucp_ep_h endpoint, ucs_status_t stat
     failure_record(status, (int)(intptr_t)rank);
 }
 
-ucp_ep_h worker_connect(int rank)
+ucp_ep_h worker_connect(struct worker *from, int rank, const void *address)
 {
     /* The error mode stays NONE: PEER would move traffic within a host to TCP. */
     ucp_ep_params_t params = {
         .field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLER,
-        .address = (const ucp_address_t *)directory_lookup(rank)->address,
+        .address = address,
         .err_handler = {on_endpoint_failure, (void *)(intptr_t)rank},
     };
-    ucs_status_t status = ucp_ep_create(worker.ucp, &params, &worker.endpoints[rank]);
+    ucs_status_t status = ucp_ep_create(from->ucp, &params, &from->endpoints[rank]);
     if (status != UCS_OK)
         failure_report(status, "connect", rank);
-    return worker.endpoints[rank];
+    return from->endpoints[rank];
 }
 
 unsigned net_progress(void)
@@ -179,11 +190,10 @@ void net_stop(void)
         close_endpoints();
     else
         host_barrier();
-    ucp_worker_destroy(worker.ucp);
-    ucp_cleanup(context);
+    side_close();
+    worker_close(&worker);
     transfers_close();
     directory_close();
-    free(worker.endpoints);
 }
 
 /* UCX 1.13 lists its transports only in this dump, as the last word of each "resource" line. */
@@ -192,7 +202,7 @@ static void print_transports(FILE *stream)
     char *dump = NULL;
     size_t size = 0;
     FILE *memory = open_memstream(&dump, &size);
-    ucp_context_print_info(context, memory);
+    ucp_context_print_info(worker.context, memory);
     fclose(memory);
     for (char *rest = dump, *line; (line = strsep(&rest, "\n"));)
         if (strstr(line, " resource "))

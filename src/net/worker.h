@@ -1,20 +1,30 @@
-/* The UCX worker and endpoints, for the files of net/ alone. */
+/* UCX workers and their endpoints, for the files of net/ alone. */
 #pragma once
 
 #include <ucp/api/ucp.h>
 
 #include "base/compiler.h"
+#include "net/directory.h"
 
-extern struct worker {
+struct worker {
     ucp_worker_h ucp;
     unsigned completions; /* since net_progress() last returned */
     ucp_ep_h *endpoints;  /* by rank; NULL until first used */
-} worker;
+    ucp_context_h context;
+    ucp_address_t *address;
+    size_t address_size;
+};
 
-COLD ucp_ep_h worker_connect(int rank);
+/* The one that carries the program's messages. */
+extern struct worker worker;
+
+void worker_open(struct worker *opened);
+void worker_close(struct worker *opened);
+COLD ucp_ep_h worker_connect(struct worker *from, int rank, const void *address);
 
 static inline ucp_ep_h worker_endpoint(int rank)
 {
     ucp_ep_h endpoint = worker.endpoints[rank];
-    return likely(endpoint) ? endpoint : worker_connect(rank);
+    return likely(endpoint) ? endpoint
+                            : worker_connect(&worker, rank, directory_lookup(rank)->address);
 }

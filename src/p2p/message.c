@@ -7,6 +7,15 @@
 #include "base/memory.h"
 #include "progress/wait.h"
 
+int message_truncated(struct net_envelope message, const struct buffer *buffer)
+{
+    return error_set(MPI_ERR_TRUNCATE,
+                     "the message from rank %d with tag %d has %" PRId64 " bytes, but the buffer "
+                     "holds %" PRId64 " (count = %" PRId64 " of %s)",
+                     match_source(message.tag), match_tag(message.tag), message.size,
+                     buffer_size(buffer), buffer->count, datatype_label(buffer->type));
+}
+
 int message_abnormal_result(const struct net_op *op, MPI_Status *status)
 {
     if (op->state == NET_CANCELLED) {
@@ -15,15 +24,8 @@ int message_abnormal_result(const struct net_op *op, MPI_Status *status)
             status_set_cancelled(status, true);
         return MPI_SUCCESS;
     }
-    int source = match_source(op->arrived.tag);
-    int tag = match_tag(op->arrived.tag);
-    int64_t room = buffer_size(&op->buffer);
-    status_fill(status, source, tag, room);
-    return error_set(MPI_ERR_TRUNCATE,
-                     "the message from rank %d with tag %d has %" PRId64 " bytes, but the buffer "
-                     "holds %" PRId64 " (count = %" PRId64 " of %s)",
-                     source, tag, op->arrived.size, room, op->buffer.count,
-                     datatype_label(op->buffer.type));
+    message_fill_status((struct net_envelope){op->arrived.tag, buffer_size(&op->buffer)}, status);
+    return message_truncated(op->arrived, &op->buffer);
 }
 
 static struct net_message *find(const struct route *route, bool block, bool take,

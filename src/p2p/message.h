@@ -16,7 +16,7 @@ struct route {
     int tag;  /* may be MPI_ANY_TAG in a receive */
 };
 
-/* The envelope of the "message" from MPI_PROC_NULL. No real one has all its channel bits set. */
+/* The envelope of the "message" from MPI_PROC_NULL. No real one has all its source bits set. */
 #define MESSAGE_FROM_NOBODY ((struct net_envelope){.tag = UINT64_MAX})
 
 struct pattern {
@@ -85,6 +85,7 @@ static inline void message_fill_status(struct net_envelope envelope, MPI_Status 
         status_fill(status, match_source(envelope.tag), match_tag(envelope.tag), envelope.size);
 }
 
+COLD int message_truncated(struct net_envelope message, const struct buffer *buffer);
 COLD int message_abnormal_result(const struct net_op *op, MPI_Status *status);
 
 /* Of a receive that is no longer pending: fills `status`, and returns its error. */

@@ -39,12 +39,16 @@ void presence_note_cpu(void)
         atomic_store_explicit(&presence_self->cpu, cpu, memory_order_relaxed);
 }
 
+bool presence_shares_cpu(int rank)
+{
+    return atomic_load_explicit(&shared->ranks[rank].cpu, memory_order_relaxed) ==
+           atomic_load_explicit(&presence_self->cpu, memory_order_relaxed);
+}
+
 bool presence_works_elsewhere(int rank)
 {
-    const struct presence *other = &shared->ranks[rank];
-    return atomic_load_explicit(&other->has_work, memory_order_relaxed) &&
-           atomic_load_explicit(&other->cpu, memory_order_relaxed) !=
-               atomic_load_explicit(&presence_self->cpu, memory_order_relaxed);
+    return atomic_load_explicit(&shared->ranks[rank].has_work, memory_order_relaxed) &&
+           !presence_shares_cpu(rank);
 }
 
 void presence_fall_asleep(int writer)

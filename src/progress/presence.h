@@ -31,6 +31,7 @@ int presence_awake_count(void);
 
 void presence_set_has_work(int rank, bool has_work);
 void presence_note_cpu(void);
+bool presence_shares_cpu(int rank);
 
 /* Whether `rank` has work, on another core than ours: then it may well act within microseconds. */
 bool presence_works_elsewhere(int rank);

@@ -77,13 +77,15 @@ static void give_up_core(struct wait *wait)
         sleep_once(wait, idle_time);
 }
 
-/* When cores are short, spinning pays only if the awaited rank is at work on another one. */
+/* When cores are short, spinning pays only if nobody needs this one, or the awaited rank works on
+ * another. */
 static bool is_worth_spinning(const struct wait *wait)
 {
     if (wait->spins >= SPIN_POLLS)
         return false;
-    return !host.crowded || (wait->peer != PRESENCE_NOBODY && !wait->counter &&
-                             presence_works_elsewhere(wait->peer));
+    if (!host.crowded || (wait->core_is_idle && wait->yields == 0))
+        return true;
+    return wait->peer != PRESENCE_NOBODY && !wait->counter && presence_works_elsewhere(wait->peer);
 }
 
 bool wait_step(struct wait *wait)

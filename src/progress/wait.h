@@ -22,6 +22,7 @@ struct wait {
     /* If set, the condition is that `peer` raises a shared counter to `target`. */
     const _Atomic uint64_t *counter;
     uint64_t target;
+    bool core_is_idle; /* no other rank on this core has work */
 };
 
 /* Returns whether anything happened. */
@@ -33,12 +34,11 @@ static inline void wait_for_op(const struct net_op *op)
         wait_step(&wait);
 }
 
-/* `writer` must call presence_notify() after it stores. */
-static inline void wait_for_counter(const _Atomic uint64_t *counter, uint64_t target, int writer)
+/* The peer must call presence_notify() after it stores. */
+static inline void wait_for_counter(struct wait *wait)
 {
-    for (struct wait wait = {.counter = counter, .target = target, .peer = writer};
-         atomic_load_explicit(counter, memory_order_acquire) < target;)
-        wait_step(&wait);
+    while (atomic_load_explicit(wait->counter, memory_order_acquire) < wait->target)
+        wait_step(wait);
 }
 
 /* For a test-style call whose condition does not hold yet: likewise, without blocking. */

@@ -12,7 +12,8 @@
 #include "comm/board.h"
 #include "p2p/p2p.h"
 #include "runtime/early_exit.h"
-#include "runtime/streams.h"
+#include "runtime/stdio_setup.h"
+#include "stream/relay.h"
 
 struct runtime runtime;
 
@@ -62,13 +63,14 @@ void runtime_start(int thread_level_wanted)
     runtime.main_thread = pthread_self();
     runtime.phase = RUNTIME_RUNNING;
     handle_open_predefined(MPI_INFO_ENV, HANDLE_INFO, describe_job());
-    streams_flush_on_crash();
+    stdio_flush_on_crash();
     early_exit_watch(runtime_finish);
 }
 
 static void await_all_ranks(void)
 {
     fflush(stdout);
+    mailboxes_drain();
     buffered_detach(&comm_world->send_buffer, NULL, NULL);
     buffered_detach(&comm_self->send_buffer, NULL, NULL);
     buffered_detach(&buffered_default, NULL, NULL);
@@ -79,6 +81,7 @@ void runtime_finish(void)
 {
     early_exit_unwatch();
     await_all_ranks();
+    relay_stop();
     requests_close();
     net_stop();
 

@@ -108,7 +108,7 @@ test_killing_a_rank() {
 
 test_a_network_that_does_not_reach_a_host() {
     expect_status 70 "${mpirun[@]}" --host n1,n2 -x UCX_NET_DEVICES=a-vpn actor hello
-    expect_match err 'on host n[12]: .*unreachable'
+    expect_match err 'on host n[12]: .*(unreachable|no route)'
 }
 
 test_nobody_waits_for_ever_for_a_rank_that_left() {

@@ -33,7 +33,7 @@ test_library_exports_what_is_declared_and_no_more() {
 
 test_manual_covers_the_extensions() {
     for name in $(calls_of "$include/mpi-ext.h" | grep MPIX_); do
-        [ -f "$SOURCE_DIR/man/$name.3" ] || fail "$name has no man page"
+        grep -qE "^.Nm $name( ,)?$" "$SOURCE_DIR"/man/*.3 || fail "$name has no man page"
     done
 }
 

@@ -147,7 +147,7 @@ void run_tests(void)
         tests[i]();
         MPI_Barrier(WORLD);
     }
-    for (int count = 1; count <= 100000; count *= 100000) {
+    for (int count = 1; count <= 100001; count += 100000) {
         probes_see_the_true_length(count);
         for (int variant = 0; variant < 4; variant++) {
             MPI_Barrier(WORLD);

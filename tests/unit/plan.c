@@ -24,10 +24,10 @@ static long number_of(const char *key)
 START_TEST(one_host_opens_no_network_device)
 {
     clearenv();
-    plan_derive(&(struct job_shape){4, 1024 * MIB, NULL}, &plan);
+    plan_derive(&(struct job_shape){4, 1024 * MIB, 113, NULL}, &plan);
     ck_assert_str_eq(value_of("TLS"), "posix");
     setenv("UCX_TLS", "tcp", true);
-    plan_derive(&(struct job_shape){4, 1024 * MIB, NULL}, &plan);
+    plan_derive(&(struct job_shape){4, 1024 * MIB, 113, NULL}, &plan);
     ck_assert_str_eq(value_of("TLS"), "tcp");
     ck_assert_str_eq(value_of("NET_DEVICES"), "lo");
 }
@@ -37,7 +37,7 @@ START_TEST(pools_fit_a_container_and_hold_every_eager_message)
 {
     int ranks = 1 << _i;
     clearenv();
-    plan_derive(&(struct job_shape){ranks, 64 * MIB, NULL}, &plan);
+    plan_derive(&(struct job_shape){ranks, 64 * MIB, 113, NULL}, &plan);
     long per_rank = number_of("MM_FIFO_SIZE") * number_of("MM_FIFO_ELEM_SIZE") +
                     number_of("MM_RX_BUFS_GROW") * number_of("MM_SEG_SIZE");
     ck_assert_int_le(per_rank * ranks, 32 * MIB);
@@ -48,7 +48,7 @@ END_TEST
 
 START_TEST(users_variables_win)
 {
-    struct job_shape shape = {2, 1024 * MIB, "eth0"};
+    struct job_shape shape = {2, 1024 * MIB, 122, "eth0"};
     clearenv();
     plan_derive(&shape, &plan);
     uint32_t usual = plan.geometry;

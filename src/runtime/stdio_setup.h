@@ -2,4 +2,4 @@
 #pragma once
 
 /* Only for signals that the program, or a sanitizer, does not handle itself. */
-void streams_flush_on_crash(void);
+void stdio_flush_on_crash(void);

@@ -1,4 +1,4 @@
-#include "runtime/streams.h"
+#include "runtime/stdio_setup.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -25,7 +25,7 @@ static void flush_and_die(int signal_number)
     raise(signal_number);
 }
 
-void streams_flush_on_crash(void)
+void stdio_flush_on_crash(void)
 {
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     const struct sigaction ours = {.sa_handler = flush_and_die, .sa_flags = SA_RESETHAND};

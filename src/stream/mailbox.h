@@ -1,0 +1,37 @@
+/*
+ * Mailboxes: the memory in which an enqueued message waits for its receive. They are carved from
+ * slabs and reused, but never given back to CUDA, since freeing waits for every stream.
+ * All calls here are made in the workspace's context.
+ */
+#pragma once
+
+#include "cuda/workspace.h"
+#include "stream/port.h"
+
+/* What another process needs to map a place in our device memory. */
+struct mailbox_address {
+    struct cuda_ipc_handle slab;
+    int64_t offset;
+};
+
+struct mailbox {
+    struct port port; /* of its current use */
+    int id;
+    int holders; /* it is reused when none is left */
+    bool exported;
+    struct mailbox_address address; /* if so */
+    struct mailbox **free_list, *next_free;
+};
+
+/* In pinned memory if `pinned`, and otherwise on the device. The caller is its one holder. */
+int mailbox_take(struct workspace *workspace, bool pinned, int64_t size, bool repeats,
+                 struct mailbox **taken);
+void mailbox_release(struct mailbox *mailbox);
+
+struct mailbox *mailbox_with_id(int id);
+
+/* Maps another process's mailbox. The mapping of its slab is kept. */
+int mailbox_map(struct workspace *workspace, const struct mailbox_address *address, char **start);
+
+/* Waits for all work in every context that has mailboxes. It needs none to be current. */
+void mailboxes_drain(void);

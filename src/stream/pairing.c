@@ -1,0 +1,160 @@
+#include "stream/pairing.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/settings.h"
+#include "boot/job.h"
+#include "cuda/memory.h"
+#include "datatype/device_sweep.h"
+#include "p2p/p2p.h"
+#include "stream/deferred.h"
+#include "stream/relay.h"
+
+/*
+ * A receipt gives a mailbox back to its owner: at once if the emptying is enqueued, since the next
+ * use waits its turn, and for a graph when that is gone. It is an empty message, tagged with the
+ * id.
+ */
+struct receipt {
+    struct deferred due;
+    int owner; /* a rank of the job */
+    int mailbox_id;
+};
+
+static struct leg receipt_leg(int peer, int tag)
+{
+    return (struct leg){buffer_of_bytes(NULL, 0), {comm_runtime, CHANNEL_STREAM, peer, tag}};
+}
+
+static void send_receipt(struct deferred *due)
+{
+    struct receipt *receipt = CONTAINER_OF(due, struct receipt, due);
+    if (receipt->owner == job.rank) {
+        mailbox_release(mailbox_with_id(receipt->mailbox_id));
+    } else { /* the owner may be outside MPI for a long time */
+        struct leg leg = receipt_leg(receipt->owner, receipt->mailbox_id);
+        struct request *request = p2p_send_request(&leg, SEND_STANDARD);
+        request_issue(request, false, &(MPI_Request){0});
+        request_free(request);
+    }
+    free(receipt);
+}
+
+static int give_back(const struct enqueuing *call, int owner, int mailbox_id)
+{
+    struct receipt receipt = {{.run = send_receipt}, owner, mailbox_id};
+    struct receipt *kept = memory_copy(&receipt, 1, sizeof receipt);
+    if (call->graph)
+        return cuda_graph_on_release(call->graph, defer, &kept->due);
+    defer(&kept->due); /* until the call has enqueued its part */
+    return MPI_SUCCESS;
+}
+
+static void collect_receipts(void)
+{
+    struct leg any = receipt_leg(MPI_ANY_SOURCE, MPI_ANY_TAG);
+    for (MPI_Status status; message_probe(&any.route, false, NULL, &status);) {
+        struct leg found = receipt_leg(status.MPI_SOURCE, status.MPI_TAG);
+        p2p_receive(&found, MPI_STATUS_IGNORE);
+        mailbox_release(mailbox_with_id(status.MPI_TAG));
+    }
+}
+
+int enqueuing_begin(struct enqueuing *call, struct comm *comm)
+{
+    call->comm = comm;
+    call->stream = comm->binding->stream;
+    int error = cuda_enter(call->stream->workspace->context, &call->scope);
+    if (error)
+        return error;
+    error = cuda_capturing_graph(call->stream->cuda, &call->graph);
+    if (error)
+        cuda_leave(&call->scope);
+    return error;
+}
+
+int enqueuing_end(struct enqueuing *call, int error, bool synchronize)
+{
+    deferred_run_all();
+    if (!error && !call->graph && (synchronize || settings.serial_enqueue))
+        error = CUDA_CALL(cuStreamSynchronize, call->stream->cuda);
+    cuda_leave(&call->scope);
+    return error;
+}
+
+int pairing_check_buffer(const struct buffer *buffer)
+{
+    if (buffer_is_dense(buffer) || cuda_memory_of(buffer_lowest_byte(buffer)).kind != MEMORY_HOST)
+        return MPI_SUCCESS;
+    return error_set(
+        MPI_ERR_BUFFER,
+        "the GPU cannot reach a derived type in pageable memory; pin it with MPIX_Cuda_pin");
+}
+
+static int fill(const struct enqueuing *call, const struct port *port, const struct buffer *data)
+{
+    cuda_stream stream = call->stream->cuda;
+    int error = port_enqueue_wait(port, PORT_FILLING, stream);
+    if (!error)
+        error = device_sweep(data, 0, port->size, port_data(port), SWEEP_PACK, stream);
+    return error ? error : port_enqueue_finish(port, PORT_FILLING, stream);
+}
+
+int pairing_send(const struct enqueuing *call, const struct buffer *data, const struct route *route)
+{
+    static uint32_t serial;
+    enum way way = call->comm->binding->ways[route->peer];
+    if (way == WAY_NONE)
+        return error_set(MPI_ERR_RANK, "rank %d has no CUDA stream on this communicator",
+                         route->peer);
+    collect_receipts();
+    struct mailbox *mailbox;
+    int error = mailbox_take(call->stream->workspace, way == WAY_RELAY, buffer_size(data),
+                             call->graph, &mailbox);
+    if (error)
+        return error;
+    struct letter letter;
+    memset(&letter, 0, sizeof letter);
+    letter.port = mailbox->port;
+    letter.way = way;
+    letter.mailbox_id = mailbox->id;
+    letter.serial = serial++;
+    letter.address = mailbox->address;
+
+    /* After a failure the flag's future is unknown, so the mailbox is never used again. */
+    error = fill(call, &letter.port, data);
+    if (!error && way == WAY_RELAY) {
+        error = relay_serve(mailbox, PORT_EMPTYING, call->comm->group->members[route->peer],
+                            letter.serial, call->graph);
+    } else if (!error && call->graph) { /* our own graph holds it, as well as the receiver's */
+        mailbox->holders++;
+        error = give_back(call, job.rank, mailbox->id);
+    }
+    return error ? error
+                 : p2p_send(&(struct leg){buffer_of_bytes(&letter, sizeof letter), *route},
+                            SEND_STANDARD);
+}
+
+int pairing_open(const struct enqueuing *call, const struct letter *letter, int source,
+                 struct port *port)
+{
+    if (letter->port.repeats != (call->graph != NULL))
+        return error_set(
+            MPI_ERR_OTHER, "rank %d's send is %scaptured in a CUDA graph, but this receive is%s",
+            source, letter->port.repeats ? "" : "not ", letter->port.repeats ? " not" : "");
+    struct workspace *workspace = call->stream->workspace;
+    int owner = call->comm->group->members[source];
+    *port = letter->port;
+    if (letter->way != WAY_RELAY) {
+        int error = letter->way == WAY_IPC ? mailbox_map(workspace, &letter->address, &port->start)
+                                           : MPI_SUCCESS;
+        return error ? error : give_back(call, owner, letter->mailbox_id);
+    }
+    struct mailbox *mailbox;
+    int error = mailbox_take(workspace, true, port->size, port->repeats, &mailbox);
+    if (error)
+        return error;
+    *port = mailbox->port;
+    return relay_serve(mailbox, PORT_FILLING, owner, letter->serial, call->graph);
+}

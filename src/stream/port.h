@@ -1,0 +1,58 @@
+/*
+ * A port is one use of a mailbox: some memory, and a flag at which its two ends take turns.
+ *
+ *     the filling end:   wait for flag == ticket,      write the data,  set flag = ticket + 1
+ *     the emptying end:  wait for flag == ticket + 1,  read the data,   set flag = ticket + 2
+ *
+ * The next use has the next ticket, so it can be enqueued before this one has run. A graph freezes
+ * its values, so in one the emptying end sets the flag back to `ticket` instead.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "cuda/driver.h"
+
+/* The data follows the flag, as aligned as CUDA's allocations are. */
+#define PORT_HEADER_SIZE 256
+
+struct port {
+    char *start;
+    int64_t size; /* of the message */
+    uint32_t ticket;
+    bool repeats;
+};
+
+enum port_end {
+    PORT_FILLING,
+    PORT_EMPTYING,
+};
+
+static inline char *port_data(const struct port *port)
+{
+    return port->start + PORT_HEADER_SIZE;
+}
+
+/* The flag's value when it is this end's turn, and when the end has finished. */
+static inline uint32_t port_turn(const struct port *port, enum port_end end)
+{
+    return port->ticket + (end == PORT_EMPTYING);
+}
+
+static inline uint32_t port_after(const struct port *port, enum port_end end)
+{
+    return end == PORT_EMPTYING && port->repeats ? port->ticket : port_turn(port, end) + 1;
+}
+
+static inline int port_enqueue_wait(const struct port *port, enum port_end end, cuda_stream stream)
+{
+    return CUDA_CALL(cuStreamWaitValue32, stream, (uintptr_t)port->start, port_turn(port, end),
+                     CU_STREAM_WAIT_VALUE_EQ);
+}
+
+static inline int port_enqueue_finish(const struct port *port, enum port_end end,
+                                      cuda_stream stream)
+{
+    return CUDA_CALL(cuStreamWriteValue32, stream, (uintptr_t)port->start, port_after(port, end),
+                     CU_STREAM_WRITE_VALUE_DEFAULT);
+}
