@@ -20,4 +20,5 @@ include src/mpirun/local.mk
 include bench/local.mk
 include examples/local.mk
 include tests/local.mk
+include tests/cuda/local.mk
 include tests/launch/local.mk
