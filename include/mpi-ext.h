@@ -17,6 +17,24 @@ int MPIX_Barrier_ranks(int count, const int ranks[], MPI_Comm comm);
 /* Prints the versions, transports and settings in effect on standard output. */
 int MPIX_Print_config(void);
 
+/* Buffers may be in CUDA memory. The call says whether this process has a driver and a device. */
+#define MPIX_CUDA_AWARE_SUPPORT 1
+int MPIX_Query_cuda_support(void);
+
+/* Pins host memory for CUDA. Pins of the same range are counted, and others may not overlap it. */
+int MPIX_Cuda_pin(const void *buf, MPI_Aint size);
+int MPIX_Cuda_unpin(const void *buf);
+
+#define MPIX_CUDA_COMPUTE_MODE_DEFAULT 0
+#define MPIX_CUDA_COMPUTE_MODE_EXCLUSIVE 1
+#define MPIX_CUDA_COMPUTE_MODE_PROHIBITED 2
+#define MPIX_CUDA_COMPUTE_MODE_EXCLUSIVE_PROCESS 3
+int MPIX_Cuda_get_compute_mode(int device, int *mode);
+const char *MPIX_Cuda_compute_mode_name(int mode);
+
+/* Collective. Spreads each host's ranks over its GPUs, and makes this rank's the current device. */
+int MPIX_Cuda_select_device(MPI_Comm comm, int *device);
+
 /* Communication in CUDA stream order, and in CUDA graphs. See MPIX_Stream_create(3). */
 
 typedef struct MPIX_ABI_Stream *MPIX_Stream;

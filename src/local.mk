@@ -14,6 +14,7 @@ libcore_la_SOURCES = \
     src/datatype/staging.c src/datatype/staging.h src/cuda/workspace.c src/cuda/workspace.h \
     src/runtime/early_exit.c src/runtime/early_exit.h src/runtime/runtime.c \
     src/runtime/runtime.h src/runtime/stdio_setup.c src/runtime/stdio_setup.h \
+    src/runtime/gpu_choice.c src/runtime/gpu_choice.h \
     src/construct/construct.h src/construct/dims.c src/construct/dims.h \
     src/construct/duplicate.c src/construct/intercomm.c src/construct/roster.c \
     src/construct/roster.h src/construct/split.c src/construct/split_type.c \
@@ -47,6 +48,8 @@ libcore_la_SOURCES = \
     src/cuda/abi.h src/cuda/constant.c src/cuda/constant.h src/cuda/context.c src/cuda/context.h \
     src/cuda/driver.c src/cuda/driver.h src/cuda/kernels.c src/cuda/kernels.h src/cuda/memory.c \
     src/cuda/memory.h src/cuda/ptx.c src/cuda/ptx.h src/cuda/watch.c src/cuda/watch.h \
+    src/cuda/device.c src/cuda/device.h src/cuda/kinds.c src/cuda/kinds.h src/cuda/pin.c \
+    src/cuda/pin.h src/cuda/placement.c src/cuda/placement.h \
     src/base/attribute.c src/base/attribute.h src/base/clock.h src/base/compiler.h \
     src/base/errhandler.c src/base/errhandler.h src/base/error.c src/base/error.h \
     src/base/error_code.c src/base/error_code.h src/base/handle.c src/base/handle.h \
@@ -59,6 +62,7 @@ libmpi_lite_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex
 libmpi_lite_la_LIBADD = libcore.la
 libmpi_lite_la_SOURCES = \
     src/api/completion.h src/api/legs.h src/api/streams.c \
+    src/api/allocation.c src/api/cuda.c \
     src/api/argument.c src/api/argument.h src/api/attributes.c src/api/call.c src/api/call.h \
     src/api/cartesian.c src/api/collective_forms.c src/api/collective_forms.h \
     src/api/collectives.c src/api/communicators.c src/api/completion.c src/api/construction.c \
@@ -68,6 +72,7 @@ libmpi_lite_la_SOURCES = \
     src/api/statuses.c src/api/type_constructors.c
 
 dist_man_MANS += man/mpi-lite.7 man/mpi-lite-info.1 man/MPIX_Barrier_ranks.3 man/MPIX_Print_config.3 \
+    man/MPIX_Cuda_pin.3 man/MPIX_Cuda_select_device.3 man/MPIX_Query_cuda_support.3 \
     man/MPIX_Send_enqueue.3 man/MPIX_Stream_create.3
 
 bin_PROGRAMS += bin/mpi-lite-info

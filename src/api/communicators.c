@@ -1,5 +1,6 @@
 /* Questions about communicators, and their hints. */
 #include "api/argument.h"
+#include "cuda/kinds.h"
 
 API(MPI_Comm_rank)(MPI_Comm comm, int *rank)
 {
@@ -81,6 +82,7 @@ API(MPI_Comm_get_info)(MPI_Comm comm, MPI_Info *info_used)
 {
     struct call call = CALL;
     struct comm *found = ARG_COMM(&call, comm);
-    CALL_REPORT(&call, info_used, handle_open(HANDLE_INFO, info_copy(comm_hints(found))));
+    CALL_REPORT(&call, info_used,
+                handle_open(HANDLE_INFO, memory_kinds_announce(info_copy(comm_hints(found)))));
     return call_end(&call);
 }

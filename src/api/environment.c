@@ -148,27 +148,6 @@ API_RETURNING(double, MPI_Wtick)(void)
     return (double)tick.tv_sec + (double)tick.tv_nsec / SECOND;
 }
 
-API(MPI_Alloc_mem)(MPI_Aint size, MPI_Info info, void *baseptr)
-{
-    struct call call = CALL;
-    arg_running(&call);
-    ARG_NOT_NEGATIVE(&call, size);
-    const char *asked = info_get(arg_hints(&call, info), "mpi_minimum_memory_alignment");
-    long alignment = asked ? strtol(asked, NULL, 10) : CACHE_LINE;
-    REQUIRE(&call, alignment > 0 && (alignment & (alignment - 1)) == 0, MPI_ERR_INFO_VALUE,
-            "mpi_minimum_memory_alignment = \"%s\" is not a power of two", asked);
-    ARG_POINTER(&call, baseptr);
-    REQUIRE(&call, posix_memalign(baseptr, MAX(alignment, CACHE_LINE), size) == 0, MPI_ERR_NO_MEM,
-            "size = %" PRIdPTR " bytes cannot be allocated", size);
-    return call_end(&call);
-}
-
-API(MPI_Free_mem)(void *base)
-{
-    free(base);
-    return MPI_SUCCESS;
-}
-
 API(MPI_Pcontrol)(const int level, ...)
 {
     (void)level; /* only a profiler that replaces this has a use for it */

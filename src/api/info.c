@@ -1,5 +1,6 @@
 /* Info objects. These calls also work before MPI_Init and after MPI_Finalize. */
 #include "api/argument.h"
+#include "cuda/kinds.h"
 
 static void arg_key(struct call *call, const char *key)
 {
@@ -13,7 +14,7 @@ static const char *look_up(struct call *call, MPI_Info info, const char *key, in
 {
     const struct info *pairs = ARG_INFO(call, info);
     arg_key(call, key);
-    const char *value = call_ok(call) ? info_get(pairs, key) : NULL;
+    const char *value = call_ok(call) ? memory_kinds_reveal(info_get(pairs, key)) : NULL;
     CALL_REPORT(call, flag, value != NULL);
     return call_ok(call) ? value : NULL;
 }

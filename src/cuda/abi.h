@@ -35,6 +35,7 @@ struct cuda_ipc_handle {
 /* The constants have the driver's own names, by which its manual explains them. */
 enum {
     CUDA_SUCCESS = 0,
+    CUDA_ERROR_INVALID_VALUE = 1,
     CUDA_ERROR_OUT_OF_MEMORY = 2,
     CUDA_ERROR_STUB_LIBRARY = 34,
     CUDA_ERROR_NO_DEVICE = 100,
@@ -91,6 +92,7 @@ typedef cuda_result cuda_lookup(const char *name, void **function, int version, 
     X(cuDeviceGetUuid, struct cuda_uuid *uuid, int device)                                         \
     X(cuDeviceCanAccessPeer, int *can, int device, int peer)                                       \
     X(cuDevicePrimaryCtxRetain, cuda_context *context, int device)                                 \
+    X(cuDevicePrimaryCtxRelease, int device)                                                       \
     X(cuDevicePrimaryCtxGetState, int device, unsigned *flags, int *active)                        \
     X(cuCtxGetCurrent, cuda_context *context)                                                      \
     X(cuCtxSetCurrent, cuda_context context)                                                       \

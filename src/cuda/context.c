@@ -37,6 +37,13 @@ int cuda_primary_context(int ordinal, cuda_context *context)
     return error ? error : CUDA_CALL(cuDevicePrimaryCtxRetain, context, device);
 }
 
+void cuda_primary_release(int ordinal)
+{
+    int handle;
+    if (cuda.cuDeviceGet(&handle, ordinal) == CUDA_SUCCESS)
+        cuda.cuDevicePrimaryCtxRelease(handle);
+}
+
 int cuda_capturing_graph(cuda_stream stream, cuda_graph *graph)
 {
     unsigned status;

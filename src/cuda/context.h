@@ -20,6 +20,9 @@ void cuda_leave(struct cuda_scope *scope);
 /* The context that the CUDA runtime uses on this device. It is created if need be, and kept. */
 int cuda_primary_context(int ordinal, cuda_context *context);
 
+/* Undoes that, so that another process can have an exclusive device. */
+void cuda_primary_release(int ordinal);
+
 /* The graph into which `stream` is being captured, or NULL. */
 int cuda_capturing_graph(cuda_stream stream, cuda_graph *graph);
 

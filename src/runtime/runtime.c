@@ -10,6 +10,7 @@
 #include "boot/job.h"
 #include "coll/collective.h"
 #include "comm/board.h"
+#include "cuda/kinds.h"
 #include "p2p/p2p.h"
 #include "runtime/early_exit.h"
 #include "runtime/stdio_setup.h"
@@ -50,7 +51,7 @@ static struct info *describe_job(void)
     snprintf(size, sizeof size, "%d", job.size);
     info_set(info, "maxprocs", size);
     info_set(info, "thread_level", thread_level_name(runtime.thread_level));
-    return info;
+    return memory_kinds_announce(info);
 }
 
 void runtime_start(int thread_level_wanted)

@@ -11,7 +11,6 @@ struct cuda_update_result {
 };
 
 enum {
-    CUDA_ERROR_INVALID_VALUE = 1,
     CUDA_ERROR_NOT_INITIALIZED = 3,
     CUDA_ERROR_DEVICE_UNAVAILABLE = 46,
     CUDA_ERROR_INVALID_DEVICE = 101,

@@ -43,7 +43,7 @@ static bool add_device(long physical)
         return false;
     devices = resized(devices, device_count + 1, sizeof *devices);
     devices[device_count] =
-        (struct CUctx_st){device_count, (int)physical, .mode = mode_named(modes)};
+        (struct CUctx_st){device_count, (int)physical, mode_named(modes), .claim = -1};
     device_count++;
     return true;
 }
@@ -123,23 +123,33 @@ static bool claim(cuda_context device)
              device->physical);
     int holder = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (bind(holder, (struct sockaddr *)&name, sizeof name) == 0)
-        return true;
-    close(holder);
-    return false;
+        device->claim = holder;
+    else
+        close(holder);
+    return device->claim >= 0;
 }
 
 cuda_result cuDevicePrimaryCtxRetain(cuda_context *context, int device)
 {
     ENTER_DEVICE(device);
     cuda_context primary = &devices[device];
-    if (!primary->active) {
-        REQUIRE(primary->mode != CU_COMPUTEMODE_PROHIBITED, CUDA_ERROR_UNKNOWN);
-        REQUIRE(primary->mode == CU_COMPUTEMODE_DEFAULT || setting("TEST_CUDA_MPS", 0) ||
-                    claim(primary),
-                CUDA_ERROR_DEVICE_UNAVAILABLE);
-        primary->active = true;
-    }
+    REQUIRE(primary->mode != CU_COMPUTEMODE_PROHIBITED, CUDA_ERROR_UNKNOWN);
+    bool shared = primary->mode == CU_COMPUTEMODE_DEFAULT || setting("TEST_CUDA_MPS", 0);
+    REQUIRE(shared || primary->refs || claim(primary), CUDA_ERROR_DEVICE_UNAVAILABLE);
+    primary->refs++;
     *context = primary;
+    return CUDA_SUCCESS;
+}
+
+cuda_result cuDevicePrimaryCtxRelease(int device)
+{
+    ENTER_DEVICE(device);
+    cuda_context primary = &devices[device];
+    REQUIRE(primary->refs, CUDA_ERROR_INVALID_CONTEXT);
+    if (--primary->refs == 0 && primary->claim >= 0) {
+        close(primary->claim);
+        primary->claim = -1;
+    }
     return CUDA_SUCCESS;
 }
 
@@ -147,7 +157,7 @@ cuda_result cuDevicePrimaryCtxGetState(int device, unsigned *flags, int *active)
 {
     ENTER_DEVICE(device);
     *flags = 0;
-    *active = devices[device].active;
+    *active = devices[device].refs > 0;
     return CUDA_SUCCESS;
 }
 

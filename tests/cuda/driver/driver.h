@@ -65,7 +65,8 @@ struct CUctx_st {
     int ordinal;
     int physical;
     int mode;
-    bool active;
+    int refs;
+    int claim; /* a descriptor that keeps other processes off an exclusive device, or -1 */
     cuda_stream legacy_stream;
 };
 
