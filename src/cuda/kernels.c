@@ -4,8 +4,7 @@
 #include "cuda/ptx.h"
 
 #define BLOCK_THREADS 256
-#define MOST_BLOCKS 2048 /* enough to fill any GPU; beyond that, each thread takes several items \
-                          */
+#define MOST_BLOCKS 2048 /* fills any GPU; beyond that, each thread takes several items */
 
 static const char *const names[CUDA_KERNELS] = {
     [CUDA_SWEEP] = "sweep",

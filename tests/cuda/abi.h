@@ -40,6 +40,7 @@ enum {
 // clang-format off
 #define PROGRAM_FUNCTIONS(X)                                                                       \
     X(cuMemAllocManaged, cuda_address *address, size_t size, unsigned flags)                       \
+    X(cuMemAllocAsync, cuda_address *address, size_t size, cuda_stream stream)                     \
     X(cuLaunchHostFunc, cuda_stream stream, cuda_callback *function, void *data)                   \
     X(cuStreamBeginCapture, cuda_stream stream, unsigned mode)                                     \
     X(cuStreamEndCapture, cuda_stream stream, cuda_graph *graph)                                   \

@@ -10,8 +10,7 @@ PATH=$BUILD_DIR/tests/cuda:$PATH
 choose() {
     local setting ranks=()
     for setting in "${@:2}"; do
-        ranks+=(: -n 1 env "$setting" "TEST_CUDA_DEVICES=$1" chooser)
-        [ "$setting" != - ] || unset 'ranks[-3]'
+        ranks+=(: -n 1 env "${setting/#-/NOTHING=}" "TEST_CUDA_DEVICES=$1" chooser)
     done
     run mpirun "${ranks[@]:1}"
 }

@@ -162,6 +162,15 @@ static void test_allocation(void)
     EXPECT_EQ(MPI_Free_mem(memory), MPI_SUCCESS);
 }
 
+static char pinned_to_the_end[BYTES];
+
+static void unpin_after_finalize(void)
+{
+    EXPECT(is_pinned(pinned_to_the_end));
+    EXPECT_EQ(MPIX_Cuda_unpin(pinned_to_the_end), MPI_SUCCESS);
+    EXPECT(!is_pinned(pinned_to_the_end));
+}
+
 void run_tests(void)
 {
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
@@ -173,4 +182,6 @@ void run_tests(void)
     test_what_cannot_be_pinned();
     test_kernels_reach_what_is_pinned_during_a_capture();
     test_allocation();
+    MPIX_Cuda_pin(pinned_to_the_end, BYTES);
+    atexit(unpin_after_finalize);
 }

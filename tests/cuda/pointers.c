@@ -63,6 +63,24 @@ static void test_kinds_on(int device)
     EXPECT_EQ(cuda_memory_of(NULL).kind, MEMORY_HOST);
 }
 
+/* The driver knows no context for this memory, yet whoever copies it needs one. */
+static void test_memory_from_a_pool_on(int device)
+{
+    cuda_address address;
+    cuda_context context;
+    gpu_use_device(device);
+    CU(cuCtxGetCurrent, &context);
+    CU(cuMemAllocAsync, &address, 100, NULL);
+    gpu_synchronize(NULL);
+    for (int current = 0; current < gpu_device_count(); current++) {
+        gpu_use_device(current);
+        struct cuda_memory memory = cuda_memory_of((void *)address);
+        EXPECT_EQ(memory.kind, MEMORY_DEVICE);
+        EXPECT(memory.context == context);
+    }
+    gpu_free((void *)address);
+}
+
 void run_tests(void)
 {
     /* A UCX with CUDA modules has loaded and initialized the driver by now. */
@@ -71,6 +89,8 @@ void run_tests(void)
         test_asking_does_not_initialize();
     }
     gpu_start();
-    for (int device = 0; device < gpu_device_count(); device++)
+    for (int device = 0; device < gpu_device_count(); device++) {
         test_kinds_on(device);
+        test_memory_from_a_pool_on(device);
+    }
 }

@@ -66,7 +66,8 @@ cuda_result cuGetProcAddress_v2(const char *name, void **function, int version, 
 
 cuda_result cuGetErrorName(cuda_result result, const char **name)
 {
-#define ERROR(name) [CUDA_ERROR_##name] = "CUDA_ERROR_" #name
+#define QUOTE(text) #text
+#define ERROR(name) [CUDA_ERROR_##name] = QUOTE(CUDA_ERROR_##name)
     static const char *const names[] = {
         ERROR(INVALID_VALUE),
         ERROR(OUT_OF_MEMORY),

@@ -14,6 +14,7 @@
 
 enum kind {
     DEVICE,
+    POOLED, /* device memory with no context to report, and no IPC handle */
     IMPORTED,
     MANAGED,
     PINNED,
@@ -50,7 +51,7 @@ static struct region *region_within(cuda_address address, size_t size)
 
 static bool is_on_device(const struct region *region)
 {
-    return region->kind == DEVICE || region->kind == IMPORTED;
+    return region->kind <= IMPORTED;
 }
 
 static char *bytes_of(const struct region *region, cuda_address address, size_t size)
@@ -164,6 +165,12 @@ cuda_result cuMemAlloc(cuda_address *address, size_t size)
     return allocate(DEVICE, size, address);
 }
 
+cuda_result cuMemAllocAsync(cuda_address *address, size_t size, cuda_stream stream)
+{
+    (void)stream;
+    return allocate(POOLED, size, address);
+}
+
 cuda_result cuMemAllocManaged(cuda_address *address, size_t size, unsigned flags)
 {
     REQUIRE(flags == CU_MEM_ATTACH_GLOBAL, CUDA_ERROR_INVALID_VALUE);
@@ -172,7 +179,7 @@ cuda_result cuMemAllocManaged(cuda_address *address, size_t size, unsigned flags
 
 cuda_result cuMemFree(cuda_address address)
 {
-    return release(address, 1U << DEVICE | 1U << MANAGED, CUDA_ERROR_INVALID_VALUE);
+    return release(address, 1U << DEVICE | 1U << POOLED | 1U << MANAGED, CUDA_ERROR_INVALID_VALUE);
 }
 
 cuda_result cuMemHostAlloc(void **start, size_t size, unsigned flags)
@@ -229,7 +236,7 @@ static cuda_result describe(const struct region *region, unsigned attribute, voi
 {
     switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT:
-        *(cuda_context *)value = region ? region->context : NULL;
+        *(cuda_context *)value = region && region->kind != POOLED ? region->context : NULL;
         return CUDA_SUCCESS;
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
         *(unsigned *)value = !region                  ? 0
