@@ -11,7 +11,7 @@ static struct capture {
     bool spoiled;
 } * captures;
 
-static _Thread_local unsigned thread_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+static PER_THREAD unsigned thread_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
 
 cuda_result cuThreadExchangeStreamCaptureMode(unsigned *mode)
 {

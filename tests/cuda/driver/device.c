@@ -12,8 +12,8 @@ static struct CUctx_st *devices;
 static int device_count;
 
 /* The entry at depth 0 is always NULL. */
-static _Thread_local cuda_context stack[1 + MOST_NESTED_CONTEXTS];
-static _Thread_local int depth;
+static PER_THREAD cuda_context stack[1 + MOST_NESTED_CONTEXTS];
+static PER_THREAD int depth;
 
 /* The item after the one that `list` begins with, or its end. */
 static const char *next_item(const char *list)

@@ -27,6 +27,9 @@ cuda_lookup cuGetProcAddress_v2;
 
 #pragma GCC visibility push(hidden)
 
+/* GCC 12's LeakSanitizer can crash on thread-local storage that is allocated after a dlopen(). */
+#define PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
+
 /* entry.c: what every call has in common. One lock guards all state, and running work holds it. */
 
 extern pthread_mutex_t driver_lock;

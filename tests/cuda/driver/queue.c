@@ -22,7 +22,7 @@ static struct queue {
     unsigned seed;
 } * queues;
 
-static _Thread_local unsigned seed;
+static PER_THREAD unsigned seed;
 
 static void nap(unsigned microseconds)
 {

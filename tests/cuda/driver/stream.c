@@ -28,7 +28,7 @@ static bool take_turns(cuda_stream a, cuda_stream b)
 
 static cuda_stream default_stream(bool per_thread)
 {
-    static _Thread_local cuda_stream own;
+    static PER_THREAD cuda_stream own;
     cuda_context context = current_context();
     cuda_stream *place = per_thread ? &own : &context->legacy_stream;
     if (!*place || (*place)->context != context)
