@@ -19,22 +19,29 @@ LDADD += -ldl
 # MPI programs like those of tests/mpi, which run on the test driver and on a real GPU alike.
 gpu_tests = \
 	tests/cuda/combine.gpu \
+	tests/cuda/device_buffers.gpu \
 	tests/cuda/driver_rules.gpu \
+	tests/cuda/enqueue.gpu \
+	tests/cuda/graphs.gpu \
+	tests/cuda/pinning.gpu \
+	tests/cuda/placement.gpu \
 	tests/cuda/pointers.gpu \
 	tests/cuda/sweep.gpu
 
 # Some also call the layers below api/, which the shared library hides.
 whole_library = libtest.a $(am_libmpi_lite_la_OBJECTS) libcore.la
 tests_cuda_combine_gpu_LDADD = $(whole_library)
+tests_cuda_placement_gpu_LDADD = $(whole_library)
 tests_cuda_pointers_gpu_LDADD = $(whole_library)
 tests_cuda_sweep_gpu_LDADD = $(whole_library)
 tests_cuda_probe_LDADD = libcore.la
 
 cuda_scripts = \
+	tests/cuda/devices.sh \
 	tests/cuda/real_gpu.sh \
 	tests/cuda/toolkit.sh
 
-check_PROGRAMS += $(gpu_tests) tests/cuda/probe
+check_PROGRAMS += $(gpu_tests) tests/cuda/chooser tests/cuda/probe
 program_tests += $(gpu_tests)
 TESTS += $(cuda_scripts)
-EXTRA_DIST += $(cuda_scripts) tests/cuda/run tests/cuda/use_test_driver.sh
+EXTRA_DIST += $(cuda_scripts) tests/cuda/run tests/cuda/stream_test.h tests/cuda/use_test_driver.sh
