@@ -31,11 +31,12 @@ library_tests = \
 	tests/library/examples.sh \
 	tests/library/fatal_errors.sh \
 	tests/library/interface.sh \
+	tests/library/leak_checkers.sh \
 	tests/library/small_machines.sh \
 	tests/library/two_hosts.sh
 
 check_PROGRAMS += $(mpi_tests) tests/library/scenario
-EXTRA_DIST += $(library_tests) tests/leaks.supp tests/mpi/run
+EXTRA_DIST += $(library_tests) tests/mpi/run
 
 # The tests that are programs, and so gain from being built with sanitizers.
 program_tests = $(mpi_tests)

@@ -2,6 +2,7 @@
 
 #include "mpirun/environment.h"
 #include "mpirun/guard.h"
+#include "mpirun/leak_checkers.h"
 #include "mpirun/program.h"
 #include "mpirun/server.h"
 #include "mpirun/supervise.h"
@@ -127,6 +128,7 @@ void launch_job(const struct options *options, const struct layout *layout,
                 struct strings *environment)
 {
     environment_add_one_host_defaults(environment);
+    leak_checkers_excuse_pmix(environment);
     struct recipe *recipes = allocate(options->app_count, sizeof *recipes);
     for (int app = 0; app < options->app_count; app++)
         recipes[app] = make_recipe(options, app, environment, "");

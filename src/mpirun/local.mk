@@ -9,6 +9,7 @@ bin_mpirun_SOURCES = \
 	src/mpirun/hosts.c src/mpirun/hosts.h \
 	src/mpirun/launch.c src/mpirun/launch.h \
 	src/mpirun/layout.c src/mpirun/layout.h \
+	src/mpirun/leak_checkers.c src/mpirun/leak_checkers.h \
 	src/mpirun/leftovers.c src/mpirun/leftovers.h \
 	src/mpirun/options.c src/mpirun/options.h \
 	src/mpirun/output.c src/mpirun/output.h \

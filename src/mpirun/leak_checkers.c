@@ -1,0 +1,31 @@
+#include "mpirun/leak_checkers.h"
+
+#include "mpirun/environment.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const struct {
+    const char *variable;
+    const char *option; /* that takes a file */
+    const char *suppressions;
+} checkers[] = {
+    {"LSAN_OPTIONS", "print_suppressions=0 suppressions=", "leak:libpmix.so\n"},
+    {"VALGRIND_OPTS", "--suppressions=", "{\nPMIx\nMemcheck:Leak\n...\nobj:*/libpmix.so*\n}\n"},
+};
+
+void leak_checkers_excuse_pmix(struct strings *environment)
+{
+    for (size_t i = 0; i < COUNT_OF(checkers); i++) {
+        /* It stays open, and so has a name under /proc, for as long as the job runs. */
+        int file = must(memfd_create("suppressions", MFD_CLOEXEC), "create a file in memory");
+        must(dprintf(file, "%s", checkers[i].suppressions), "write a file in memory");
+        const char *users = environment_get(environment, checkers[i].variable);
+        char *value =
+            text("%s/proc/%d/fd/%d %s", checkers[i].option, getpid(), file, users ? users : "");
+        environment_set_value(environment, checkers[i].variable, value);
+        free(value);
+    }
+}
