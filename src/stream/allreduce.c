@@ -43,12 +43,11 @@ static int reduce_on_gpu(const struct enqueuing *call, const struct collective *
 
     for (int width = 1; width < party.size; width *= 2)
         for (int left = 0; left + width < party.size && !error; left += 2 * width)
-            error = device_combine(collective->op, input->type, port_data(&ports[left]),
-                                   port_data(&ports[left]), port_data(&ports[left + width]), size,
-                                   stream);
+            error = device_combine(collective->op, input->type, ports[left].data, ports[left].data,
+                                   ports[left + width].data, size, stream);
     if (!error)
-        error = device_sweep(&collective->receive.buffer, 0, size, port_data(ports), SWEEP_UNPACK,
-                             stream);
+        error =
+            device_sweep(&collective->receive.buffer, 0, size, ports->data, SWEEP_UNPACK, stream);
     for (int peer = 0; peer < party.size && !error; peer++)
         error = port_enqueue_finish(&ports[peer], PORT_EMPTYING, stream);
     return error;

@@ -75,7 +75,7 @@ static int deliver(const struct enqueuing *call, const struct enqueued *receive,
     if (!error)
         error = port_enqueue_wait(&port, PORT_EMPTYING, stream);
     if (!error && port.size <= buffer_size(buffer))
-        error = device_sweep(buffer, 0, port.size, port_data(&port), SWEEP_UNPACK, stream);
+        error = device_sweep(buffer, 0, port.size, port.data, SWEEP_UNPACK, stream);
     if (!error)
         error = port_enqueue_finish(&port, PORT_EMPTYING, stream);
     if (!error && port.size > buffer_size(buffer))

@@ -6,7 +6,8 @@
 #include "base/memory.h"
 
 #define SLAB_SIZE (2 * MIB)
-#define SMALLEST_CLASS 8
+#define FLAG_SPACING 32
+#define SMALLEST_CLASS 8 /* which keeps data as aligned as CUDA's allocations are */
 #define CLASS_COUNT 64
 
 struct slab {
@@ -17,7 +18,8 @@ struct slab {
 };
 
 struct pool {
-    struct slab slab; /* the one being carved */
+    bool pinned;
+    struct slab flags, data; /* those being carved */
     struct mailbox *free_lists[CLASS_COUNT];
 };
 
@@ -41,7 +43,7 @@ static size_t mailbox_count, mailbox_capacity;
 static struct mailbox_pools *pools_of(struct workspace *workspace)
 {
     if (!workspace->mailboxes) {
-        struct mailbox_pools pools = {all_pools, .workspace = workspace};
+        struct mailbox_pools pools = {all_pools, .workspace = workspace, .pinned.pinned = true};
         workspace->mailboxes = all_pools = memory_copy(&pools, 1, sizeof pools);
     }
     return workspace->mailboxes;
@@ -59,38 +61,60 @@ static int allocate_slab(struct slab *slab, bool pinned, int64_t size)
     return error;
 }
 
-static int carve(struct pool *pool, bool pinned, int size_class)
+/* The one wait for the GPU. A stream's creation does it for the first 65,536 mailboxes. */
+static int renew_flags(struct workspace *workspace, struct pool *pool)
 {
-    int64_t size = PORT_HEADER_SIZE + (INT64_C(1) << size_class);
-    struct slab own;
-    struct slab *slab = size > SLAB_SIZE / 2 ? &own : &pool->slab;
-    if (slab == &own || slab->used + size > slab->size) {
-        int error = allocate_slab(&own, pinned, ROUND_UP(size, SLAB_SIZE));
-        if (error)
-            return error;
-        *slab = own;
-    }
-    struct mailbox made = {
-        .port = {.start = slab->start + slab->used, .repeats = true}, /* so that it gets reset */
-        .id = (int)mailbox_count,
-        .exported = slab->exported,
-        .address = {slab->handle, slab->used},
-        .free_list = &pool->free_lists[size_class],
-    };
+    struct slab slab;
+    int error = allocate_slab(&slab, pool->pinned, SLAB_SIZE);
+    if (!error && pool->pinned)
+        memset(slab.start, 0, SLAB_SIZE);
+    else if (!error)
+        error = CUDA_CALL(cuMemsetD32Async, (uintptr_t)slab.start, 0, SLAB_SIZE / sizeof(uint32_t),
+                          workspace->stream);
+    if (!error && !pool->pinned)
+        error = CUDA_CALL(cuStreamSynchronize, workspace->stream);
+    if (!error)
+        pool->flags = slab;
+    return error;
+}
+
+static char *cut(struct slab *slab, int64_t size, struct slab_place *place)
+{
+    *place = (struct slab_place){slab->handle, slab->used};
     slab->used += size;
+    return slab->start + place->offset;
+}
+
+static int carve(struct workspace *workspace, struct pool *pool, int size_class)
+{
+    int64_t size = INT64_C(1) << size_class;
+    int error = pool->flags.used == pool->flags.size ? renew_flags(workspace, pool) : MPI_SUCCESS;
+    struct slab fresh;
+    struct slab *slab = size >= SLAB_SIZE ? &fresh : &pool->data;
+    if (!error && (slab == &fresh || slab->used + size > slab->size)) {
+        error = allocate_slab(&fresh, pool->pinned, MAX(size, SLAB_SIZE));
+        if (!error)
+            *slab = fresh;
+    }
+    if (error)
+        return error;
+    struct mailbox made = {.id = (int)mailbox_count, .free_list = &pool->free_lists[size_class]};
+    made.port = (struct port){cut(&pool->flags, FLAG_SPACING, &made.address.flag),
+                              cut(slab, size, &made.address.data),
+                              .ticket = (uint32_t)-2}; /* as if a use had just left the flag at 0 */
+    made.address.exported = pool->flags.exported && slab->exported;
     mailboxes = memory_grow(mailboxes, &mailbox_capacity, mailbox_count + 1, sizeof *mailboxes);
     *made.free_list = mailboxes[mailbox_count++] = memory_copy(&made, 1, sizeof made);
     return MPI_SUCCESS;
 }
 
+/* Nobody need wait for this but the port's filling end, which does anyway. */
 static int set_flag(struct workspace *workspace, bool pinned, char *flag, uint32_t value)
 {
-    if (pinned) {
-        atomic_store((_Atomic uint32_t *)flag, value);
-        return MPI_SUCCESS;
-    }
-    int error = CUDA_CALL(cuMemsetD32Async, (uintptr_t)flag, value, 1, workspace->stream);
-    return error ? error : CUDA_CALL(cuStreamSynchronize, workspace->stream);
+    if (!pinned)
+        return CUDA_CALL(cuMemsetD32Async, (uintptr_t)flag, value, 1, workspace->stream);
+    atomic_store((_Atomic uint32_t *)flag, value);
+    return MPI_SUCCESS;
 }
 
 int mailbox_take(struct workspace *workspace, bool pinned, int64_t size, bool repeats,
@@ -100,16 +124,17 @@ int mailbox_take(struct workspace *workspace, bool pinned, int64_t size, bool re
     int size_class = SMALLEST_CLASS;
     while (INT64_C(1) << size_class < size)
         size_class++;
-    int error = pool->free_lists[size_class] ? MPI_SUCCESS : carve(pool, pinned, size_class);
+    int error = pool->free_lists[size_class] ? MPI_SUCCESS : carve(workspace, pool, size_class);
     if (error)
         return error;
 
     /* A single use will leave the flag at the next ticket. Graphs may have left it at either value.
      */
     struct mailbox *mailbox = pool->free_lists[size_class];
-    struct port port = {mailbox->port.start, size, mailbox->port.ticket + 2, repeats};
+    struct port port = {mailbox->port.flag, mailbox->port.data, size, mailbox->port.ticket + 2,
+                        repeats};
     if (mailbox->port.repeats)
-        error = set_flag(workspace, pinned, port.start, port.ticket);
+        error = set_flag(workspace, pinned, port.flag, port.ticket);
     if (error)
         return error;
     pool->free_lists[size_class] = mailbox->next_free;
@@ -132,22 +157,31 @@ struct mailbox *mailbox_with_id(int id)
     return mailboxes[id];
 }
 
-int mailbox_map(struct workspace *workspace, const struct mailbox_address *address, char **start)
+static int map(struct workspace *workspace, const struct slab_place *place, char **start)
 {
     struct mailbox_pools *pools = pools_of(workspace);
     struct mapping *mapping = pools->mappings;
-    while (mapping && memcmp(&mapping->handle, &address->slab, sizeof address->slab) != 0)
+    while (mapping && memcmp(&mapping->handle, &place->slab, sizeof place->slab) != 0)
         mapping = mapping->next;
     if (!mapping) {
-        struct mapping made = {pools->mappings, .handle = address->slab};
+        struct mapping made = {pools->mappings, .handle = place->slab};
         int error = CUDA_CALL(cuIpcOpenMemHandle, &made.start, made.handle,
                               CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
         if (error)
             return error;
         mapping = pools->mappings = memory_copy(&made, 1, sizeof made);
     }
-    *start = (char *)mapping->start + address->offset;
+    *start = (char *)mapping->start + place->offset;
     return MPI_SUCCESS;
+}
+
+int mailbox_map(struct workspace *workspace, const struct mailbox_address *address,
+                struct port *port)
+{
+    if (!address->exported)
+        return error_set(MPI_ERR_OTHER, "CUDA IPC cannot share the sender's memory");
+    int error = map(workspace, &address->flag, &port->flag);
+    return error ? error : map(workspace, &address->data, &port->data);
 }
 
 void mailboxes_drain(void)

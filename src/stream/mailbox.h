@@ -8,18 +8,20 @@
 #include "cuda/workspace.h"
 #include "stream/port.h"
 
-/* What another process needs to map a place in our device memory. */
+/* What another process needs to map a mailbox in our device memory. */
 struct mailbox_address {
-    struct cuda_ipc_handle slab;
-    int64_t offset;
+    bool exported; /* otherwise it cannot */
+    struct slab_place {
+        struct cuda_ipc_handle slab;
+        int64_t offset;
+    } flag, data;
 };
 
 struct mailbox {
     struct port port; /* of its current use */
     int id;
     int holders; /* it is reused when none is left */
-    bool exported;
-    struct mailbox_address address; /* if so */
+    struct mailbox_address address;
     struct mailbox **free_list, *next_free;
 };
 
@@ -30,8 +32,9 @@ void mailbox_release(struct mailbox *mailbox);
 
 struct mailbox *mailbox_with_id(int id);
 
-/* Maps another process's mailbox. The mapping of its slab is kept. */
-int mailbox_map(struct workspace *workspace, const struct mailbox_address *address, char **start);
+/* Points `port` at another process's mailbox. The mappings of its slabs are kept. */
+int mailbox_map(struct workspace *workspace, const struct mailbox_address *address,
+                struct port *port);
 
 /* Waits for all work in every context that has mailboxes. It needs none to be current. */
 void mailboxes_drain(void);

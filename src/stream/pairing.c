@@ -97,7 +97,7 @@ static int fill(const struct enqueuing *call, const struct port *port, const str
     cuda_stream stream = call->stream->cuda;
     int error = port_enqueue_wait(port, PORT_FILLING, stream);
     if (!error)
-        error = device_sweep(data, 0, port->size, port_data(port), SWEEP_PACK, stream);
+        error = device_sweep(data, 0, port->size, port->data, SWEEP_PACK, stream);
     return error ? error : port_enqueue_finish(port, PORT_FILLING, stream);
 }
 
@@ -147,8 +147,8 @@ int pairing_open(const struct enqueuing *call, const struct letter *letter, int 
     int owner = call->comm->group->members[source];
     *port = letter->port;
     if (letter->way != WAY_RELAY) {
-        int error = letter->way == WAY_IPC ? mailbox_map(workspace, &letter->address, &port->start)
-                                           : MPI_SUCCESS;
+        int error =
+            letter->way == WAY_IPC ? mailbox_map(workspace, &letter->address, port) : MPI_SUCCESS;
         return error ? error : give_back(call, owner, letter->mailbox_id);
     }
     struct mailbox *mailbox;

@@ -13,11 +13,9 @@
 
 #include "cuda/driver.h"
 
-/* The data follows the flag, as aligned as CUDA's allocations are. */
-#define PORT_HEADER_SIZE 256
-
 struct port {
-    char *start;
+    char *flag;
+    char *data;
     int64_t size; /* of the message */
     uint32_t ticket;
     bool repeats;
@@ -27,11 +25,6 @@ enum port_end {
     PORT_FILLING,
     PORT_EMPTYING,
 };
-
-static inline char *port_data(const struct port *port)
-{
-    return port->start + PORT_HEADER_SIZE;
-}
 
 /* The flag's value when it is this end's turn, and when the end has finished. */
 static inline uint32_t port_turn(const struct port *port, enum port_end end)
@@ -46,13 +39,13 @@ static inline uint32_t port_after(const struct port *port, enum port_end end)
 
 static inline int port_enqueue_wait(const struct port *port, enum port_end end, cuda_stream stream)
 {
-    return CUDA_CALL(cuStreamWaitValue32, stream, (uintptr_t)port->start, port_turn(port, end),
+    return CUDA_CALL(cuStreamWaitValue32, stream, (uintptr_t)port->flag, port_turn(port, end),
                      CU_STREAM_WAIT_VALUE_EQ);
 }
 
 static inline int port_enqueue_finish(const struct port *port, enum port_end end,
                                       cuda_stream stream)
 {
-    return CUDA_CALL(cuStreamWriteValue32, stream, (uintptr_t)port->start, port_after(port, end),
+    return CUDA_CALL(cuStreamWriteValue32, stream, (uintptr_t)port->flag, port_after(port, end),
                      CU_STREAM_WRITE_VALUE_DEFAULT);
 }

@@ -41,10 +41,10 @@ static void move(struct duty *duty)
     duty->moving = true;
     /* A graph may be replayed faster than its peer's, so its sends wait for their receives. */
     if (duty->end == PORT_EMPTYING)
-        side_send(&duty->op, duty->rank, addresses[duty->rank], duty->tag, port_data(port),
-                  port->size, port->repeats);
+        side_send(&duty->op, duty->rank, addresses[duty->rank], duty->tag, port->data, port->size,
+                  port->repeats);
     else
-        side_receive(&duty->op, duty->tag, port_data(port), port->size);
+        side_receive(&duty->op, duty->tag, port->data, port->size);
 }
 
 enum outcome {
@@ -55,7 +55,7 @@ enum outcome {
 
 static enum outcome advance(struct duty *duty)
 {
-    _Atomic uint32_t *flag = (_Atomic uint32_t *)duty->port.start;
+    _Atomic uint32_t *flag = (_Atomic uint32_t *)duty->port.flag;
     bool graph_is_gone = duty->graph_is_gone; /* first: its last store to the flag came before */
     bool only_empties = graph_is_gone && duty->end == PORT_EMPTYING;
     if (!duty->moving) {

@@ -21,7 +21,8 @@ static int prepare(struct stream *stream)
     if (!error)
         error = workspace_get(&scope, &stream->workspace);
     if (!error)
-        error = mailbox_take(stream->workspace, false, 0, true, &stream->probe);
+        error = mailbox_take(stream->workspace, false, 0, true /* so that its next use resets it */,
+                             &stream->probe);
     cuda_leave(&scope);
     return error;
 }
@@ -52,7 +53,6 @@ static void unbind(struct stream_binding *binding)
 
 struct offer {
     bool has_cuda;
-    bool exported;
     struct mailbox_address probe;
 };
 
@@ -60,11 +60,9 @@ struct offer {
 static bool can_map(struct workspace *workspace, const struct offer *offer, int job_rank)
 {
     struct cuda_scope scope;
-    char *start;
-    if (!offer->exported || job_local_rank_of(job_rank) < 0 ||
-        cuda_enter(workspace->context, &scope))
+    if (job_local_rank_of(job_rank) < 0 || cuda_enter(workspace->context, &scope))
         return false;
-    bool mapped = mailbox_map(workspace, &offer->probe, &start) == MPI_SUCCESS;
+    bool mapped = mailbox_map(workspace, &offer->probe, &(struct port){0}) == MPI_SUCCESS;
     cuda_leave(&scope);
     return mapped;
 }
@@ -77,7 +75,6 @@ static int find_ways(struct comm *comm, const struct stream *stream, enum way *i
     memset(&mine, 0, sizeof mine);
     if (probe) {
         mine.has_cuda = true;
-        mine.exported = probe->exported;
         mine.probe = probe->address;
     }
     struct offer *offers = memory_alloc(comm->size, sizeof *offers);

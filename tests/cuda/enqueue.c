@@ -19,6 +19,7 @@ static void ring_runs_in_stream_order(void)
         MPIX_Send_enqueue(out, COUNT, MPI_INT, right, 0, comm);
         MPIX_Recv_enqueue(in, COUNT, MPI_INT, left, 0, comm, MPI_STATUS_IGNORE);
     }
+    EXPECT_EQ(gpu.cuStreamQuery(stream), serial ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY);
     MPI_Barrier(WORLD);
     if (gate)
         gpu_open_gate(gate);

@@ -1,4 +1,6 @@
 /* Captured operations replay any number of times, with fresh data and in order. */
+#include <unistd.h>
+
 #include "stream_test.h"
 
 #define COUNT 500
@@ -105,6 +107,41 @@ static void allreduce_replays(void)
     gpu_destroy(step);
 }
 
+static long mapped_mebibytes(void)
+{
+    char line[128];
+    FILE *sizes = fopen("/proc/self/statm", "r");
+    EXPECT(sizes && fgets(line, sizeof line, sizes));
+    fclose(sizes);
+    return strtol(line, NULL, 10) * getpagesize() >> 20;
+}
+
+/* Without reuse, each of the two kinds of message would map another MiB a round. */
+static void mailboxes_are_reused(void)
+{
+    enum {
+        ROUNDS = 100,
+        BYTES = 1 << 20
+    };
+    int *data = gpu_alloc(GPU_DEVICE, BYTES);
+    long before = 0;
+    for (int round = 0; round < 2 * ROUNDS; round++) {
+        bool captures = round % 2;
+        if (captures)
+            gpu_begin_capture(stream);
+        MPIX_Send_enqueue(data, BYTES, MPI_BYTE, right, 0, comm);
+        MPIX_Recv_enqueue(data, BYTES, MPI_BYTE, left, 0, comm, MPI_STATUS_IGNORE);
+        if (captures)
+            gpu_destroy(gpu_instantiate(gpu_end_capture(stream)));
+        gpu_synchronize(stream);
+        MPI_Barrier(WORLD);
+        if (round == 10)
+            before = mapped_mebibytes();
+    }
+    EXPECT(mapped_mebibytes() - before < ROUNDS * 3 / 4);
+    gpu_free(data);
+}
+
 static void misuse_is_named(void)
 {
     MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
@@ -145,6 +182,7 @@ void run_tests(void)
     graph_outlives_its_datatype();
     one_way_traffic_keeps_order();
     allreduce_replays();
+    mailboxes_are_reused();
     misuse_is_named();
 
     start_from_pattern();

@@ -15,4 +15,13 @@ test_programs_pass() {
     done
 }
 
+test_gpu_programs_pass() {
+    # shellcheck source=tests/cuda/use_test_driver.sh
+    . "$SOURCE_DIR/tests/cuda/use_test_driver.sh"
+    for name in device_buffers enqueue graphs; do
+        run mpirun --runtime orterun --host n1:2,n2:1 "$BUILD_DIR/tests/cuda/$name.gpu"
+        expect_lines err
+    done
+}
+
 run_tests "$@"
