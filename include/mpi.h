@@ -370,6 +370,9 @@ typedef void MPI_User_function(void *invec, void *inoutvec, int *len, MPI_Dataty
 typedef void MPI_User_function_c(void *invec, void *inoutvec, MPI_Count *len,
                                  MPI_Datatype *datatype);
 typedef void MPI_Comm_errhandler_function(MPI_Comm *comm, int *error_code, ...);
+typedef void MPI_File_errhandler_function(MPI_File *file, int *error_code, ...);
+typedef void MPI_Session_errhandler_function(MPI_Session *session, int *error_code, ...);
+typedef void MPI_Win_errhandler_function(MPI_Win *win, int *error_code, ...);
 
 typedef int MPI_Comm_copy_attr_function(MPI_Comm comm, int keyval, void *extra_state,
                                         void *attribute_val_in, void *attribute_val_out, int *flag);
@@ -390,6 +393,9 @@ typedef int MPI_Type_delete_attr_function(MPI_Datatype datatype, int keyval, voi
 /* Older names for these, and the bound markers of MPI-1, which the ABI leaves out */
 
 typedef MPI_Comm_errhandler_function MPI_Comm_errhandler_fn;
+typedef MPI_File_errhandler_function MPI_File_errhandler_fn;
+typedef MPI_Session_errhandler_function MPI_Session_errhandler_fn;
+typedef MPI_Win_errhandler_function MPI_Win_errhandler_fn;
 typedef MPI_Comm_errhandler_function MPI_Handler_function;
 typedef MPI_Comm_copy_attr_function MPI_Copy_function;
 typedef MPI_Comm_delete_attr_function MPI_Delete_function;
@@ -402,876 +408,934 @@ typedef MPI_Comm_delete_attr_function MPI_Delete_function;
 #define MPI_LITE_DECLARE(type, name, parameters) \
     type name parameters;                        \
     type P##name parameters
-#define MPI_CALL(name, parameters) MPI_LITE_DECLARE(int, name, parameters)
+#define MPI_LITE_CALL(name, parameters) MPI_LITE_DECLARE(int, name, parameters)
 
 /* Start-up and the environment */
 
-MPI_CALL(MPI_Init, (int *argc, char ***argv));
-MPI_CALL(MPI_Init_thread, (int *argc, char ***argv, int required, int *provided));
-MPI_CALL(MPI_Finalize, (void));
-MPI_CALL(MPI_Abort, (MPI_Comm comm, int errorcode));
-MPI_CALL(MPI_Initialized, (int *flag));
-MPI_CALL(MPI_Finalized, (int *flag));
-MPI_CALL(MPI_Query_thread, (int *provided));
-MPI_CALL(MPI_Is_thread_main, (int *flag));
-MPI_CALL(MPI_Get_version, (int *version, int *subversion));
-MPI_CALL(MPI_Get_library_version, (char *version, int *resultlen));
-MPI_CALL(MPI_Get_processor_name, (char *name, int *resultlen));
-MPI_CALL(MPI_Get_hw_resource_info, (MPI_Info * hw_info));
+MPI_LITE_CALL(MPI_Init, (int *argc, char ***argv));
+MPI_LITE_CALL(MPI_Init_thread, (int *argc, char ***argv, int required, int *provided));
+MPI_LITE_CALL(MPI_Finalize, (void));
+MPI_LITE_CALL(MPI_Abort, (MPI_Comm comm, int errorcode));
+MPI_LITE_CALL(MPI_Initialized, (int *flag));
+MPI_LITE_CALL(MPI_Finalized, (int *flag));
+MPI_LITE_CALL(MPI_Query_thread, (int *provided));
+MPI_LITE_CALL(MPI_Is_thread_main, (int *flag));
+MPI_LITE_CALL(MPI_Get_version, (int *version, int *subversion));
+MPI_LITE_CALL(MPI_Get_library_version, (char *version, int *resultlen));
+MPI_LITE_CALL(MPI_Get_processor_name, (char *name, int *resultlen));
+MPI_LITE_CALL(MPI_Get_hw_resource_info, (MPI_Info * hw_info));
 MPI_LITE_DECLARE(double, MPI_Wtime, (void));
 MPI_LITE_DECLARE(double, MPI_Wtick, (void));
-MPI_CALL(MPI_Alloc_mem, (MPI_Aint size, MPI_Info info, void *baseptr));
-MPI_CALL(MPI_Free_mem, (void *base));
-MPI_CALL(MPI_Pcontrol, (const int level, ...));
+MPI_LITE_CALL(MPI_Alloc_mem, (MPI_Aint size, MPI_Info info, void *baseptr));
+MPI_LITE_CALL(MPI_Free_mem, (void *base));
+MPI_LITE_CALL(MPI_Pcontrol, (const int level, ...));
 
 /* Errors */
 
-MPI_CALL(MPI_Comm_create_errhandler,
-         (MPI_Comm_errhandler_function * comm_errhandler_fn, MPI_Errhandler *errhandler));
-MPI_CALL(MPI_Comm_set_errhandler, (MPI_Comm comm, MPI_Errhandler errhandler));
-MPI_CALL(MPI_Comm_get_errhandler, (MPI_Comm comm, MPI_Errhandler *errhandler));
-MPI_CALL(MPI_Comm_call_errhandler, (MPI_Comm comm, int errorcode));
-MPI_CALL(MPI_Errhandler_free, (MPI_Errhandler * errhandler));
-MPI_CALL(MPI_Error_class, (int errorcode, int *errorclass));
-MPI_CALL(MPI_Error_string, (int errorcode, char *string, int *resultlen));
-MPI_CALL(MPI_Add_error_class, (int *errorclass));
-MPI_CALL(MPI_Add_error_code, (int errorclass, int *errorcode));
-MPI_CALL(MPI_Add_error_string, (int errorcode, const char *string));
-MPI_CALL(MPI_Remove_error_string, (int errorcode));
-MPI_CALL(MPI_Remove_error_class, (int errorclass));
-MPI_CALL(MPI_Remove_error_code, (int errorcode));
+MPI_LITE_CALL(MPI_Comm_create_errhandler,
+              (MPI_Comm_errhandler_function * function, MPI_Errhandler *errhandler));
+MPI_LITE_CALL(MPI_Comm_set_errhandler, (MPI_Comm comm, MPI_Errhandler errhandler));
+MPI_LITE_CALL(MPI_Comm_get_errhandler, (MPI_Comm comm, MPI_Errhandler *errhandler));
+MPI_LITE_CALL(MPI_Comm_call_errhandler, (MPI_Comm comm, int errorcode));
+MPI_LITE_CALL(MPI_File_create_errhandler,
+              (MPI_File_errhandler_function * function, MPI_Errhandler *errhandler));
+MPI_LITE_CALL(MPI_File_set_errhandler, (MPI_File file, MPI_Errhandler errhandler));
+MPI_LITE_CALL(MPI_File_get_errhandler, (MPI_File file, MPI_Errhandler *errhandler));
+MPI_LITE_CALL(MPI_File_call_errhandler, (MPI_File file, int errorcode));
+MPI_LITE_CALL(MPI_Session_create_errhandler,
+              (MPI_Session_errhandler_function * function, MPI_Errhandler *errhandler));
+MPI_LITE_CALL(MPI_Session_set_errhandler, (MPI_Session session, MPI_Errhandler errhandler));
+MPI_LITE_CALL(MPI_Session_get_errhandler, (MPI_Session session, MPI_Errhandler *errhandler));
+MPI_LITE_CALL(MPI_Session_call_errhandler, (MPI_Session session, int errorcode));
+MPI_LITE_CALL(MPI_Win_create_errhandler,
+              (MPI_Win_errhandler_function * function, MPI_Errhandler *errhandler));
+MPI_LITE_CALL(MPI_Win_set_errhandler, (MPI_Win win, MPI_Errhandler errhandler));
+MPI_LITE_CALL(MPI_Win_get_errhandler, (MPI_Win win, MPI_Errhandler *errhandler));
+MPI_LITE_CALL(MPI_Win_call_errhandler, (MPI_Win win, int errorcode));
+MPI_LITE_CALL(MPI_Errhandler_free, (MPI_Errhandler * errhandler));
+MPI_LITE_CALL(MPI_Error_class, (int errorcode, int *errorclass));
+MPI_LITE_CALL(MPI_Error_string, (int errorcode, char *string, int *resultlen));
+MPI_LITE_CALL(MPI_Add_error_class, (int *errorclass));
+MPI_LITE_CALL(MPI_Add_error_code, (int errorclass, int *errorcode));
+MPI_LITE_CALL(MPI_Add_error_string, (int errorcode, const char *string));
+MPI_LITE_CALL(MPI_Remove_error_string, (int errorcode));
+MPI_LITE_CALL(MPI_Remove_error_class, (int errorclass));
+MPI_LITE_CALL(MPI_Remove_error_code, (int errorcode));
 
 /* Info objects */
 
-MPI_CALL(MPI_Info_create, (MPI_Info * info));
-MPI_CALL(MPI_Info_create_env, (int argc, char *argv[], MPI_Info *info));
-MPI_CALL(MPI_Info_dup, (MPI_Info info, MPI_Info *newinfo));
-MPI_CALL(MPI_Info_free, (MPI_Info * info));
-MPI_CALL(MPI_Info_set, (MPI_Info info, const char *key, const char *value));
-MPI_CALL(MPI_Info_delete, (MPI_Info info, const char *key));
-MPI_CALL(MPI_Info_get, (MPI_Info info, const char *key, int valuelen, char *value, int *flag));
-MPI_CALL(MPI_Info_get_string,
-         (MPI_Info info, const char *key, int *buflen, char *value, int *flag));
-MPI_CALL(MPI_Info_get_valuelen, (MPI_Info info, const char *key, int *valuelen, int *flag));
-MPI_CALL(MPI_Info_get_nkeys, (MPI_Info info, int *nkeys));
-MPI_CALL(MPI_Info_get_nthkey, (MPI_Info info, int n, char *key));
+MPI_LITE_CALL(MPI_Info_create, (MPI_Info * info));
+MPI_LITE_CALL(MPI_Info_create_env, (int argc, char *argv[], MPI_Info *info));
+MPI_LITE_CALL(MPI_Info_dup, (MPI_Info info, MPI_Info *newinfo));
+MPI_LITE_CALL(MPI_Info_free, (MPI_Info * info));
+MPI_LITE_CALL(MPI_Info_set, (MPI_Info info, const char *key, const char *value));
+MPI_LITE_CALL(MPI_Info_delete, (MPI_Info info, const char *key));
+MPI_LITE_CALL(MPI_Info_get, (MPI_Info info, const char *key, int valuelen, char *value, int *flag));
+MPI_LITE_CALL(MPI_Info_get_string,
+              (MPI_Info info, const char *key, int *buflen, char *value, int *flag));
+MPI_LITE_CALL(MPI_Info_get_valuelen, (MPI_Info info, const char *key, int *valuelen, int *flag));
+MPI_LITE_CALL(MPI_Info_get_nkeys, (MPI_Info info, int *nkeys));
+MPI_LITE_CALL(MPI_Info_get_nthkey, (MPI_Info info, int n, char *key));
 
 /* Sends, receives and probes */
 
-MPI_CALL(MPI_Send,
-         (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm));
-MPI_CALL(MPI_Send_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                      MPI_Comm comm));
-MPI_CALL(MPI_Isend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-                     MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Isend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                       MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Send_init, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-                         MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Send_init_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
-                           int tag, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Rsend,
-         (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm));
-MPI_CALL(MPI_Rsend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                       MPI_Comm comm));
-MPI_CALL(MPI_Irsend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-                      MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Irsend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                        MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Rsend_init, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+MPI_LITE_CALL(MPI_Send, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                         MPI_Comm comm));
+MPI_LITE_CALL(MPI_Send_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                           int tag, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Isend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
                           MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Rsend_init_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+MPI_LITE_CALL(MPI_Isend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
                             int tag, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Ssend,
-         (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm));
-MPI_CALL(MPI_Ssend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                       MPI_Comm comm));
-MPI_CALL(MPI_Issend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-                      MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Issend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                        MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Ssend_init, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-                          MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Ssend_init_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
-                            int tag, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Bsend,
-         (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm));
-MPI_CALL(MPI_Bsend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                       MPI_Comm comm));
-MPI_CALL(MPI_Ibsend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-                      MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Ibsend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
-                        MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Bsend_init, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-                          MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Bsend_init_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
-                            int tag, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Recv, (void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-                    MPI_Status *status));
-MPI_CALL(MPI_Recv_c, (void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
-                      MPI_Comm comm, MPI_Status *status));
-MPI_CALL(MPI_Irecv, (void *buf, int count, MPI_Datatype datatype, int source, int tag,
-                     MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Irecv_c, (void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
-                       MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Recv_init, (void *buf, int count, MPI_Datatype datatype, int source, int tag,
-                         MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Recv_init_c, (void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
+MPI_LITE_CALL(MPI_Send_init, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                              MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Send_init_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                                int tag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Rsend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                          MPI_Comm comm));
+MPI_LITE_CALL(MPI_Rsend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                            int tag, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Irsend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
                            MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Sendrecv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest,
-                        int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype,
-                        int source, int recvtag, MPI_Comm comm, MPI_Status *status));
-MPI_CALL(MPI_Sendrecv_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest,
-                          int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
-                          int source, int recvtag, MPI_Comm comm, MPI_Status *status));
-MPI_CALL(MPI_Isendrecv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest,
-                         int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype,
-                         int source, int recvtag, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Isendrecv_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag,
-          void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag,
-          MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Sendrecv_replace, (void *buf, int count, MPI_Datatype datatype, int dest, int sendtag,
-                                int source, int recvtag, MPI_Comm comm, MPI_Status *status));
-MPI_CALL(MPI_Sendrecv_replace_c,
-         (void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source,
-          int recvtag, MPI_Comm comm, MPI_Status *status));
-MPI_CALL(MPI_Isendrecv_replace, (void *buf, int count, MPI_Datatype datatype, int dest, int sendtag,
-                                 int source, int recvtag, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Isendrecv_replace_c,
-         (void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source,
-          int recvtag, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Mrecv,
-         (void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status));
-MPI_CALL(MPI_Mrecv_c, (void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message,
-                       MPI_Status *status));
-MPI_CALL(MPI_Imrecv,
-         (void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request));
-MPI_CALL(MPI_Imrecv_c, (void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message,
-                        MPI_Request *request));
-MPI_CALL(MPI_Probe, (int source, int tag, MPI_Comm comm, MPI_Status *status));
-MPI_CALL(MPI_Iprobe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status));
-MPI_CALL(MPI_Mprobe,
-         (int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status));
-MPI_CALL(MPI_Improbe,
-         (int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status));
+MPI_LITE_CALL(MPI_Irsend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                             int tag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Rsend_init, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                               MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Rsend_init_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                                 int tag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Ssend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                          MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ssend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                            int tag, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Issend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                           MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Issend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                             int tag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Ssend_init, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                               MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Ssend_init_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                                 int tag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Bsend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                          MPI_Comm comm));
+MPI_LITE_CALL(MPI_Bsend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                            int tag, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ibsend, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                           MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Ibsend_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                             int tag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Bsend_init, (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
+                               MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Bsend_init_c, (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+                                 int tag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Recv, (void *buf, int count, MPI_Datatype datatype, int source, int tag,
+                         MPI_Comm comm, MPI_Status *status));
+MPI_LITE_CALL(MPI_Recv_c, (void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
+                           MPI_Comm comm, MPI_Status *status));
+MPI_LITE_CALL(MPI_Irecv, (void *buf, int count, MPI_Datatype datatype, int source, int tag,
+                          MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Irecv_c, (void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag,
+                            MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Recv_init, (void *buf, int count, MPI_Datatype datatype, int source, int tag,
+                              MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Recv_init_c, (void *buf, MPI_Count count, MPI_Datatype datatype, int source,
+                                int tag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Sendrecv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest,
+                             int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype,
+                             int source, int recvtag, MPI_Comm comm, MPI_Status *status));
+MPI_LITE_CALL(MPI_Sendrecv_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest,
+               int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source,
+               int recvtag, MPI_Comm comm, MPI_Status *status));
+MPI_LITE_CALL(MPI_Isendrecv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest,
+                              int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype,
+                              int source, int recvtag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Isendrecv_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest,
+               int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source,
+               int recvtag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Sendrecv_replace,
+              (void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source,
+               int recvtag, MPI_Comm comm, MPI_Status *status));
+MPI_LITE_CALL(MPI_Sendrecv_replace_c,
+              (void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source,
+               int recvtag, MPI_Comm comm, MPI_Status *status));
+MPI_LITE_CALL(MPI_Isendrecv_replace,
+              (void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source,
+               int recvtag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Isendrecv_replace_c,
+              (void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source,
+               int recvtag, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Mrecv, (void *buf, int count, MPI_Datatype datatype, MPI_Message *message,
+                          MPI_Status *status));
+MPI_LITE_CALL(MPI_Mrecv_c, (void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message,
+                            MPI_Status *status));
+MPI_LITE_CALL(MPI_Imrecv, (void *buf, int count, MPI_Datatype datatype, MPI_Message *message,
+                           MPI_Request *request));
+MPI_LITE_CALL(MPI_Imrecv_c, (void *buf, MPI_Count count, MPI_Datatype datatype,
+                             MPI_Message *message, MPI_Request *request));
+MPI_LITE_CALL(MPI_Probe, (int source, int tag, MPI_Comm comm, MPI_Status *status));
+MPI_LITE_CALL(MPI_Iprobe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status));
+MPI_LITE_CALL(MPI_Mprobe,
+              (int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status));
+MPI_LITE_CALL(MPI_Improbe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
+                            MPI_Status *status));
 
 /* Buffers for buffered sends */
 
-MPI_CALL(MPI_Buffer_attach, (void *buffer, int size));
-MPI_CALL(MPI_Buffer_attach_c, (void *buffer, MPI_Count size));
-MPI_CALL(MPI_Buffer_detach, (void *buffer_addr, int *size));
-MPI_CALL(MPI_Buffer_detach_c, (void *buffer_addr, MPI_Count *size));
-MPI_CALL(MPI_Comm_attach_buffer, (MPI_Comm comm, void *buffer, int size));
-MPI_CALL(MPI_Comm_attach_buffer_c, (MPI_Comm comm, void *buffer, MPI_Count size));
-MPI_CALL(MPI_Comm_detach_buffer, (MPI_Comm comm, void *buffer_addr, int *size));
-MPI_CALL(MPI_Comm_detach_buffer_c, (MPI_Comm comm, void *buffer_addr, MPI_Count *size));
-MPI_CALL(MPI_Buffer_flush, (void));
-MPI_CALL(MPI_Comm_flush_buffer, (MPI_Comm comm));
-MPI_CALL(MPI_Buffer_iflush, (MPI_Request * request));
-MPI_CALL(MPI_Comm_iflush_buffer, (MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Buffer_attach, (void *buffer, int size));
+MPI_LITE_CALL(MPI_Buffer_attach_c, (void *buffer, MPI_Count size));
+MPI_LITE_CALL(MPI_Buffer_detach, (void *buffer_addr, int *size));
+MPI_LITE_CALL(MPI_Buffer_detach_c, (void *buffer_addr, MPI_Count *size));
+MPI_LITE_CALL(MPI_Comm_attach_buffer, (MPI_Comm comm, void *buffer, int size));
+MPI_LITE_CALL(MPI_Comm_attach_buffer_c, (MPI_Comm comm, void *buffer, MPI_Count size));
+MPI_LITE_CALL(MPI_Comm_detach_buffer, (MPI_Comm comm, void *buffer_addr, int *size));
+MPI_LITE_CALL(MPI_Comm_detach_buffer_c, (MPI_Comm comm, void *buffer_addr, MPI_Count *size));
+MPI_LITE_CALL(MPI_Buffer_flush, (void));
+MPI_LITE_CALL(MPI_Comm_flush_buffer, (MPI_Comm comm));
+MPI_LITE_CALL(MPI_Buffer_iflush, (MPI_Request * request));
+MPI_LITE_CALL(MPI_Comm_iflush_buffer, (MPI_Comm comm, MPI_Request *request));
 
 /* Requests */
 
-MPI_CALL(MPI_Wait, (MPI_Request * request, MPI_Status *status));
-MPI_CALL(MPI_Test, (MPI_Request * request, int *flag, MPI_Status *status));
-MPI_CALL(MPI_Request_get_status, (MPI_Request request, int *flag, MPI_Status *status));
-MPI_CALL(MPI_Waitany, (int count, MPI_Request array_of_requests[], int *indx, MPI_Status *status));
-MPI_CALL(MPI_Testany,
-         (int count, MPI_Request array_of_requests[], int *indx, int *flag, MPI_Status *status));
-MPI_CALL(MPI_Request_get_status_any, (int count, const MPI_Request array_of_requests[], int *indx,
-                                      int *flag, MPI_Status *status));
-MPI_CALL(MPI_Waitsome, (int incount, MPI_Request array_of_requests[], int *outcount,
-                        int array_of_indices[], MPI_Status *array_of_statuses));
-MPI_CALL(MPI_Testsome, (int incount, MPI_Request array_of_requests[], int *outcount,
-                        int array_of_indices[], MPI_Status *array_of_statuses));
-MPI_CALL(MPI_Request_get_status_some,
-         (int incount, const MPI_Request array_of_requests[], int *outcount, int array_of_indices[],
-          MPI_Status *array_of_statuses));
-MPI_CALL(MPI_Waitall, (int count, MPI_Request array_of_requests[], MPI_Status *array_of_statuses));
-MPI_CALL(MPI_Testall,
-         (int count, MPI_Request array_of_requests[], int *flag, MPI_Status *array_of_statuses));
-MPI_CALL(MPI_Request_get_status_all, (int count, const MPI_Request array_of_requests[], int *flag,
-                                      MPI_Status *array_of_statuses));
-MPI_CALL(MPI_Start, (MPI_Request * request));
-MPI_CALL(MPI_Startall, (int count, MPI_Request array_of_requests[]));
-MPI_CALL(MPI_Cancel, (MPI_Request * request));
-MPI_CALL(MPI_Request_free, (MPI_Request * request));
+MPI_LITE_CALL(MPI_Wait, (MPI_Request * request, MPI_Status *status));
+MPI_LITE_CALL(MPI_Test, (MPI_Request * request, int *flag, MPI_Status *status));
+MPI_LITE_CALL(MPI_Request_get_status, (MPI_Request request, int *flag, MPI_Status *status));
+MPI_LITE_CALL(MPI_Waitany,
+              (int count, MPI_Request array_of_requests[], int *indx, MPI_Status *status));
+MPI_LITE_CALL(MPI_Testany, (int count, MPI_Request array_of_requests[], int *indx, int *flag,
+                            MPI_Status *status));
+MPI_LITE_CALL(MPI_Request_get_status_any, (int count, const MPI_Request array_of_requests[],
+                                           int *indx, int *flag, MPI_Status *status));
+MPI_LITE_CALL(MPI_Waitsome, (int incount, MPI_Request array_of_requests[], int *outcount,
+                             int array_of_indices[], MPI_Status *array_of_statuses));
+MPI_LITE_CALL(MPI_Testsome, (int incount, MPI_Request array_of_requests[], int *outcount,
+                             int array_of_indices[], MPI_Status *array_of_statuses));
+MPI_LITE_CALL(MPI_Request_get_status_some,
+              (int incount, const MPI_Request array_of_requests[], int *outcount,
+               int array_of_indices[], MPI_Status *array_of_statuses));
+MPI_LITE_CALL(MPI_Waitall,
+              (int count, MPI_Request array_of_requests[], MPI_Status *array_of_statuses));
+MPI_LITE_CALL(MPI_Testall, (int count, MPI_Request array_of_requests[], int *flag,
+                            MPI_Status *array_of_statuses));
+MPI_LITE_CALL(MPI_Request_get_status_all, (int count, const MPI_Request array_of_requests[],
+                                           int *flag, MPI_Status *array_of_statuses));
+MPI_LITE_CALL(MPI_Start, (MPI_Request * request));
+MPI_LITE_CALL(MPI_Startall, (int count, MPI_Request array_of_requests[]));
+MPI_LITE_CALL(MPI_Cancel, (MPI_Request * request));
+MPI_LITE_CALL(MPI_Request_free, (MPI_Request * request));
 
 /* Statuses */
 
-MPI_CALL(MPI_Get_count, (const MPI_Status *status, MPI_Datatype datatype, int *count));
-MPI_CALL(MPI_Get_count_c, (const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count));
-MPI_CALL(MPI_Get_elements, (const MPI_Status *status, MPI_Datatype datatype, int *count));
-MPI_CALL(MPI_Get_elements_c, (const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count));
-MPI_CALL(MPI_Get_elements_x, (const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count));
-MPI_CALL(MPI_Status_set_elements, (MPI_Status * status, MPI_Datatype datatype, int count));
-MPI_CALL(MPI_Status_set_elements_c, (MPI_Status * status, MPI_Datatype datatype, MPI_Count count));
-MPI_CALL(MPI_Status_set_elements_x, (MPI_Status * status, MPI_Datatype datatype, MPI_Count count));
-MPI_CALL(MPI_Status_get_source, (const MPI_Status *status, int *source));
-MPI_CALL(MPI_Status_set_source, (MPI_Status * status, int source));
-MPI_CALL(MPI_Status_get_tag, (const MPI_Status *status, int *tag));
-MPI_CALL(MPI_Status_set_tag, (MPI_Status * status, int tag));
-MPI_CALL(MPI_Status_get_error, (const MPI_Status *status, int *error));
-MPI_CALL(MPI_Status_set_error, (MPI_Status * status, int error));
-MPI_CALL(MPI_Test_cancelled, (const MPI_Status *status, int *flag));
-MPI_CALL(MPI_Status_set_cancelled, (MPI_Status * status, int flag));
+MPI_LITE_CALL(MPI_Get_count, (const MPI_Status *status, MPI_Datatype datatype, int *count));
+MPI_LITE_CALL(MPI_Get_count_c, (const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count));
+MPI_LITE_CALL(MPI_Get_elements, (const MPI_Status *status, MPI_Datatype datatype, int *count));
+MPI_LITE_CALL(MPI_Get_elements_c,
+              (const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count));
+MPI_LITE_CALL(MPI_Get_elements_x,
+              (const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count));
+MPI_LITE_CALL(MPI_Status_set_elements, (MPI_Status * status, MPI_Datatype datatype, int count));
+MPI_LITE_CALL(MPI_Status_set_elements_c,
+              (MPI_Status * status, MPI_Datatype datatype, MPI_Count count));
+MPI_LITE_CALL(MPI_Status_set_elements_x,
+              (MPI_Status * status, MPI_Datatype datatype, MPI_Count count));
+MPI_LITE_CALL(MPI_Status_get_source, (const MPI_Status *status, int *source));
+MPI_LITE_CALL(MPI_Status_set_source, (MPI_Status * status, int source));
+MPI_LITE_CALL(MPI_Status_get_tag, (const MPI_Status *status, int *tag));
+MPI_LITE_CALL(MPI_Status_set_tag, (MPI_Status * status, int tag));
+MPI_LITE_CALL(MPI_Status_get_error, (const MPI_Status *status, int *error));
+MPI_LITE_CALL(MPI_Status_set_error, (MPI_Status * status, int error));
+MPI_LITE_CALL(MPI_Test_cancelled, (const MPI_Status *status, int *flag));
+MPI_LITE_CALL(MPI_Status_set_cancelled, (MPI_Status * status, int flag));
 
 /* Collectives */
 
-MPI_CALL(MPI_Barrier, (MPI_Comm comm));
-MPI_CALL(MPI_Ibarrier, (MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Barrier_init, (MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Bcast, (void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm));
-MPI_CALL(MPI_Ibcast, (void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm,
-                      MPI_Request *request));
-MPI_CALL(MPI_Bcast_init, (void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm,
-                          MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Bcast_c,
-         (void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm));
-MPI_CALL(MPI_Ibcast_c, (void *buffer, MPI_Count count, MPI_Datatype datatype, int root,
-                        MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Bcast_init_c, (void *buffer, MPI_Count count, MPI_Datatype datatype, int root,
-                            MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Gather, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-                      int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm));
-MPI_CALL(MPI_Igather,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Gather_init,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Gather_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm));
-MPI_CALL(MPI_Igather_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
-                         void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root,
-                         MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Gather_init_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
-                             void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root,
-                             MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Gatherv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-                       const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root,
-                       MPI_Comm comm));
-MPI_CALL(MPI_Igatherv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-                        const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root,
-                        MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Gatherv_init,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-          const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Gatherv_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
-                         void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[],
-                         MPI_Datatype recvtype, int root, MPI_Comm comm));
-MPI_CALL(MPI_Igatherv_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
-                          void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[],
-                          MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Gatherv_init_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype, int root,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Scatter, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-                       int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm));
-MPI_CALL(MPI_Iscatter,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Scatter_init,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Scatter_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm));
-MPI_CALL(MPI_Iscatter_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
-                          void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root,
-                          MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Scatter_init_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
-                              void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root,
-                              MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Scatterv,
-         (const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype,
-          void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm));
-MPI_CALL(MPI_Iscatterv, (const void *sendbuf, const int sendcounts[], const int displs[],
-                         MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype,
-                         int root, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Scatterv_init,
-         (const void *sendbuf, const int sendcounts[], const int displs[], MPI_Datatype sendtype,
-          void *recvbuf, int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm,
-          MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Scatterv_c, (const void *sendbuf, const MPI_Count sendcounts[],
-                          const MPI_Aint displs[], MPI_Datatype sendtype, void *recvbuf,
-                          MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm));
-MPI_CALL(MPI_Iscatterv_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[],
-          MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
-          int root, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Scatterv_init_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[],
-          MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
-          int root, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Allgather, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-                         int recvcount, MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Iallgather,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Allgather_init,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Allgather_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Iallgather_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Allgather_init_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
-                                void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
-                                MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Allgatherv,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-          const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Iallgatherv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-                           const int recvcounts[], const int displs[], MPI_Datatype recvtype,
-                           MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Allgatherv_init,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-          const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm,
-          MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Allgatherv_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
-                            void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[],
-                            MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Iallgatherv_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
-                             void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[],
-                             MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Allgatherv_init_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Alltoall, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-                        int recvcount, MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ialltoall,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Alltoall_init,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Alltoall_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ialltoall_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Alltoall_init_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
-                               void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
+MPI_LITE_CALL(MPI_Barrier, (MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ibarrier, (MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Barrier_init, (MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Bcast, (void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ibcast, (void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm,
+                           MPI_Request *request));
+MPI_LITE_CALL(MPI_Bcast_init, (void *buffer, int count, MPI_Datatype datatype, int root,
                                MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Alltoallv, (const void *sendbuf, const int sendcounts[], const int sdispls[],
-                         MPI_Datatype sendtype, void *recvbuf, const int recvcounts[],
-                         const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ialltoallv,
-         (const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype,
-          void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype,
-          MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Alltoallv_init,
-         (const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype,
-          void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Alltoallv_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ialltoallv_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Alltoallv_init_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
-          MPI_Request *request));
-MPI_CALL(MPI_Alltoallw, (const void *sendbuf, const int sendcounts[], const int sdispls[],
-                         const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
-                         const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm));
-MPI_CALL(MPI_Ialltoallw, (const void *sendbuf, const int sendcounts[], const int sdispls[],
-                          const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
-                          const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
-                          MPI_Request *request));
-MPI_CALL(MPI_Alltoallw_init, (const void *sendbuf, const int sendcounts[], const int sdispls[],
+MPI_LITE_CALL(MPI_Bcast_c,
+              (void *buffer, MPI_Count count, MPI_Datatype datatype, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ibcast_c, (void *buffer, MPI_Count count, MPI_Datatype datatype, int root,
+                             MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Bcast_init_c, (void *buffer, MPI_Count count, MPI_Datatype datatype, int root,
+                                 MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Gather, (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+                           int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Igather, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                            void *recvbuf, int recvcount, MPI_Datatype recvtype, int root,
+                            MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Gather_init, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                                void *recvbuf, int recvcount, MPI_Datatype recvtype, int root,
+                                MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Gather_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Igather_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
+                              void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root,
+                              MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Gather_init_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
+                                  void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
+                                  int root, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Gatherv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                            void *recvbuf, const int recvcounts[], const int displs[],
+                            MPI_Datatype recvtype, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Igatherv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                             void *recvbuf, const int recvcounts[], const int displs[],
+                             MPI_Datatype recvtype, int root, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Gatherv_init,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const int recvcounts[], const int displs[], MPI_Datatype recvtype, int root,
+               MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Gatherv_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
+                              void *recvbuf, const MPI_Count recvcounts[], const MPI_Aint displs[],
+                              MPI_Datatype recvtype, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Igatherv_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
+               int root, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Gatherv_init_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
+               int root, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scatter,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               int recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iscatter, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                             void *recvbuf, int recvcount, MPI_Datatype recvtype, int root,
+                             MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scatter_init, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                                 void *recvbuf, int recvcount, MPI_Datatype recvtype, int root,
+                                 MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scatter_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iscatter_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
+                               void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int root,
+                               MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scatter_init_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
+                                   void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
+                                   int root, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scatterv, (const void *sendbuf, const int sendcounts[], const int displs[],
+                             MPI_Datatype sendtype, void *recvbuf, int recvcount,
+                             MPI_Datatype recvtype, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iscatterv,
+              (const void *sendbuf, const int sendcounts[], const int displs[],
+               MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root,
+               MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scatterv_init,
+              (const void *sendbuf, const int sendcounts[], const int displs[],
+               MPI_Datatype sendtype, void *recvbuf, int recvcount, MPI_Datatype recvtype, int root,
+               MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scatterv_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[],
+               MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
+               int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iscatterv_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[],
+               MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
+               int root, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scatterv_init_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint displs[],
+               MPI_Datatype sendtype, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
+               int root, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allgather, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                              void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iallgather,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allgather_init, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                                   void *recvbuf, int recvcount, MPI_Datatype recvtype,
+                                   MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allgather_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iallgather_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allgather_init_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Allgatherv,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iallgatherv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                                void *recvbuf, const int recvcounts[], const int displs[],
+                                MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allgatherv_init,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm,
+               MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allgatherv_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
+                                 void *recvbuf, const MPI_Count recvcounts[],
+                                 const MPI_Aint displs[], MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iallgatherv_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
+               MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allgatherv_init_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
+               MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoall, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                             void *recvbuf, int recvcount, MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ialltoall,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoall_init, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
+                                  void *recvbuf, int recvcount, MPI_Datatype recvtype,
+                                  MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoall_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ialltoall_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoall_init_c, (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype,
+                                    void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype,
+                                    MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoallv, (const void *sendbuf, const int sendcounts[], const int sdispls[],
+                              MPI_Datatype sendtype, void *recvbuf, const int recvcounts[],
+                              const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ialltoallv,
+              (const void *sendbuf, const int sendcounts[], const int sdispls[],
+               MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[],
+               MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoallv_init,
+              (const void *sendbuf, const int sendcounts[], const int sdispls[],
+               MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[],
+               MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoallv_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ialltoallv_c, (const void *sendbuf, const MPI_Count sendcounts[],
+                                 const MPI_Aint sdispls[], MPI_Datatype sendtype, void *recvbuf,
+                                 const MPI_Count recvcounts[], const MPI_Aint rdispls[],
+                                 MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoallv_init_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoallw, (const void *sendbuf, const int sendcounts[], const int sdispls[],
                               const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
-                              const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
-                              MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Alltoallw_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm));
-MPI_CALL(MPI_Ialltoallw_c, (const void *sendbuf, const MPI_Count sendcounts[],
-                            const MPI_Aint sdispls[], const MPI_Datatype sendtypes[], void *recvbuf,
-                            const MPI_Count recvcounts[], const MPI_Aint rdispls[],
-                            const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Alltoallw_init_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info,
-          MPI_Request *request));
-MPI_CALL(MPI_Neighbor_allgather,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ineighbor_allgather,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_allgather_init,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_allgather_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ineighbor_allgather_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_allgather_init_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
-          MPI_Request *request));
-MPI_CALL(MPI_Neighbor_allgatherv,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-          const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ineighbor_allgatherv, (const void *sendbuf, int sendcount, MPI_Datatype sendtype,
-                                    void *recvbuf, const int recvcounts[], const int displs[],
-                                    MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_allgatherv_init,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
-          const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm,
-          MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_allgatherv_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
-          MPI_Comm comm));
-MPI_CALL(MPI_Ineighbor_allgatherv_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
-          MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_allgatherv_init_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoall,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ineighbor_alltoall,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoall_init,
-         (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
-          MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoall_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ineighbor_alltoall_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoall_init_c,
-         (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
-          MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
-          MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoallv, (const void *sendbuf, const int sendcounts[], const int sdispls[],
-                                  MPI_Datatype sendtype, void *recvbuf, const int recvcounts[],
-                                  const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ineighbor_alltoallv,
-         (const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype,
-          void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype,
-          MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoallv_init,
-         (const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype,
-          void *recvbuf, const int recvcounts[], const int rdispls[], MPI_Datatype recvtype,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoallv_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm));
-MPI_CALL(MPI_Ineighbor_alltoallv_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoallv_init_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
-          MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoallw,
-         (const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[],
-          const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
-          const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm));
-MPI_CALL(MPI_Ineighbor_alltoallw,
-         (const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[],
-          const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
-          const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
-          MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoallw_init,
-         (const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[],
-          const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
-          const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info,
-          MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoallw_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm));
-MPI_CALL(MPI_Ineighbor_alltoallw_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
-          MPI_Request *request));
-MPI_CALL(MPI_Neighbor_alltoallw_init_c,
-         (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
-          const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
-          const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info,
-          MPI_Request *request));
+                              const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ialltoallw,
+              (const void *sendbuf, const int sendcounts[], const int sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
+               const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoallw_init,
+              (const void *sendbuf, const int sendcounts[], const int sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
+               const int rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm, MPI_Info info,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoallw_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ialltoallw_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Alltoallw_init_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
+               MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_allgather,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               int recvcount, MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ineighbor_allgather,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_allgather_init,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_allgather_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ineighbor_allgather_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_allgather_init_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_allgatherv,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ineighbor_allgatherv,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_allgatherv_init,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const int recvcounts[], const int displs[], MPI_Datatype recvtype, MPI_Comm comm,
+               MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_allgatherv_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
+               MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ineighbor_allgatherv_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
+               MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_allgatherv_init_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               const MPI_Count recvcounts[], const MPI_Aint displs[], MPI_Datatype recvtype,
+               MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoall,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               int recvcount, MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ineighbor_alltoall,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoall_init,
+              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+               int recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoall_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ineighbor_alltoall_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoall_init_c,
+              (const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, void *recvbuf,
+               MPI_Count recvcount, MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoallv,
+              (const void *sendbuf, const int sendcounts[], const int sdispls[],
+               MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[],
+               MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ineighbor_alltoallv,
+              (const void *sendbuf, const int sendcounts[], const int sdispls[],
+               MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[],
+               MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoallv_init,
+              (const void *sendbuf, const int sendcounts[], const int sdispls[],
+               MPI_Datatype sendtype, void *recvbuf, const int recvcounts[], const int rdispls[],
+               MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoallv_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ineighbor_alltoallv_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoallv_init_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               MPI_Datatype sendtype, void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Info info,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoallw,
+              (const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
+               const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ineighbor_alltoallw,
+              (const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
+               const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoallw_init,
+              (const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
+               const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
+               MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoallw_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ineighbor_alltoallw_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Neighbor_alltoallw_init_c,
+              (const void *sendbuf, const MPI_Count sendcounts[], const MPI_Aint sdispls[],
+               const MPI_Datatype sendtypes[], void *recvbuf, const MPI_Count recvcounts[],
+               const MPI_Aint rdispls[], const MPI_Datatype recvtypes[], MPI_Comm comm,
+               MPI_Info info, MPI_Request *request));
 
 /* Reductions */
 
-MPI_CALL(MPI_Reduce, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                      MPI_Op op, int root, MPI_Comm comm));
-MPI_CALL(MPI_Ireduce, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                       MPI_Op op, int root, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Reduce_init,
-         (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Reduce_c, (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
-                        MPI_Op op, int root, MPI_Comm comm));
-MPI_CALL(MPI_Ireduce_c, (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
-                         MPI_Op op, int root, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Reduce_init_c,
-         (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op,
-          int root, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Allreduce, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                         MPI_Op op, MPI_Comm comm));
-MPI_CALL(MPI_Iallreduce, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                          MPI_Op op, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Allreduce_init, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                              MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Allreduce_c, (const void *sendbuf, void *recvbuf, MPI_Count count,
-                           MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
-MPI_CALL(MPI_Iallreduce_c, (const void *sendbuf, void *recvbuf, MPI_Count count,
-                            MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Allreduce_init_c,
-         (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Scan, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-                    MPI_Comm comm));
-MPI_CALL(MPI_Iscan, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                     MPI_Op op, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Scan_init, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                         MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Scan_c, (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
-                      MPI_Op op, MPI_Comm comm));
-MPI_CALL(MPI_Iscan_c, (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
-                       MPI_Op op, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Scan_init_c,
-         (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Exscan, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                      MPI_Op op, MPI_Comm comm));
-MPI_CALL(MPI_Iexscan, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                       MPI_Op op, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Exscan_init, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                           MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Exscan_c, (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
-                        MPI_Op op, MPI_Comm comm));
-MPI_CALL(MPI_Iexscan_c, (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
-                         MPI_Op op, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Exscan_init_c,
-         (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Reduce_scatter, (const void *sendbuf, void *recvbuf, const int recvcounts[],
-                              MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
-MPI_CALL(MPI_Ireduce_scatter,
-         (const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype,
-          MPI_Op op, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Reduce_scatter_init,
-         (const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype,
-          MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Reduce_scatter_c, (const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[],
+MPI_LITE_CALL(MPI_Reduce, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                           MPI_Op op, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ireduce, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                            MPI_Op op, int root, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_init,
+              (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+               int root, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_c, (const void *sendbuf, void *recvbuf, MPI_Count count,
+                             MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ireduce_c,
+              (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
+               MPI_Op op, int root, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_init_c,
+              (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
+               MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allreduce, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                              MPI_Op op, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iallreduce, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                               MPI_Op op, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allreduce_init,
+              (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+               MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allreduce_c, (const void *sendbuf, void *recvbuf, MPI_Count count,
                                 MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
-MPI_CALL(MPI_Ireduce_scatter_c,
-         (const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype,
-          MPI_Op op, MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Reduce_scatter_init_c,
-         (const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[], MPI_Datatype datatype,
-          MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Reduce_scatter_block, (const void *sendbuf, void *recvbuf, int recvcount,
-                                    MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
-MPI_CALL(MPI_Ireduce_scatter_block,
-         (const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op,
-          MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Reduce_scatter_block_init,
-         (const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Reduce_scatter_block_c, (const void *sendbuf, void *recvbuf, MPI_Count recvcount,
-                                      MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
-MPI_CALL(MPI_Ireduce_scatter_block_c,
-         (const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op,
-          MPI_Comm comm, MPI_Request *request));
-MPI_CALL(MPI_Reduce_scatter_block_init_c,
-         (const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype, MPI_Op op,
-          MPI_Comm comm, MPI_Info info, MPI_Request *request));
-MPI_CALL(MPI_Reduce_local,
-         (const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op));
-MPI_CALL(MPI_Reduce_local_c,
-         (const void *inbuf, void *inoutbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op));
-MPI_CALL(MPI_Op_create, (MPI_User_function * user_fn, int commute, MPI_Op *op));
-MPI_CALL(MPI_Op_create_c, (MPI_User_function_c * user_fn, int commute, MPI_Op *op));
-MPI_CALL(MPI_Op_free, (MPI_Op * op));
-MPI_CALL(MPI_Op_commutative, (MPI_Op op, int *commute));
+MPI_LITE_CALL(MPI_Iallreduce_c,
+              (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
+               MPI_Op op, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Allreduce_init_c,
+              (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
+               MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scan, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                         MPI_Op op, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iscan, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                          MPI_Op op, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scan_init, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                              MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scan_c, (const void *sendbuf, void *recvbuf, MPI_Count count,
+                           MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iscan_c, (const void *sendbuf, void *recvbuf, MPI_Count count,
+                            MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Scan_init_c,
+              (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
+               MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Exscan, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                           MPI_Op op, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iexscan, (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
+                            MPI_Op op, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Exscan_init,
+              (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+               MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Exscan_c, (const void *sendbuf, void *recvbuf, MPI_Count count,
+                             MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Iexscan_c,
+              (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
+               MPI_Op op, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Exscan_init_c,
+              (const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatype datatype,
+               MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_scatter, (const void *sendbuf, void *recvbuf, const int recvcounts[],
+                                   MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ireduce_scatter,
+              (const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype,
+               MPI_Op op, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_scatter_init,
+              (const void *sendbuf, void *recvbuf, const int recvcounts[], MPI_Datatype datatype,
+               MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_scatter_c,
+              (const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[],
+               MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ireduce_scatter_c,
+              (const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[],
+               MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_scatter_init_c,
+              (const void *sendbuf, void *recvbuf, const MPI_Count recvcounts[],
+               MPI_Datatype datatype, MPI_Op op, MPI_Comm comm, MPI_Info info,
+               MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_scatter_block, (const void *sendbuf, void *recvbuf, int recvcount,
+                                         MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ireduce_scatter_block,
+              (const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op,
+               MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_scatter_block_init,
+              (const void *sendbuf, void *recvbuf, int recvcount, MPI_Datatype datatype, MPI_Op op,
+               MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_scatter_block_c, (const void *sendbuf, void *recvbuf, MPI_Count recvcount,
+                                           MPI_Datatype datatype, MPI_Op op, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Ireduce_scatter_block_c,
+              (const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype,
+               MPI_Op op, MPI_Comm comm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_scatter_block_init_c,
+              (const void *sendbuf, void *recvbuf, MPI_Count recvcount, MPI_Datatype datatype,
+               MPI_Op op, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Reduce_local,
+              (const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op));
+MPI_LITE_CALL(MPI_Reduce_local_c, (const void *inbuf, void *inoutbuf, MPI_Count count,
+                                   MPI_Datatype datatype, MPI_Op op));
+MPI_LITE_CALL(MPI_Op_create, (MPI_User_function * user_fn, int commute, MPI_Op *op));
+MPI_LITE_CALL(MPI_Op_create_c, (MPI_User_function_c * user_fn, int commute, MPI_Op *op));
+MPI_LITE_CALL(MPI_Op_free, (MPI_Op * op));
+MPI_LITE_CALL(MPI_Op_commutative, (MPI_Op op, int *commute));
 
 /* Groups */
 
-MPI_CALL(MPI_Group_size, (MPI_Group group, int *size));
-MPI_CALL(MPI_Group_rank, (MPI_Group group, int *rank));
-MPI_CALL(MPI_Group_compare, (MPI_Group group1, MPI_Group group2, int *result));
-MPI_CALL(MPI_Group_translate_ranks,
-         (MPI_Group group1, int n, const int ranks1[], MPI_Group group2, int ranks2[]));
-MPI_CALL(MPI_Group_union, (MPI_Group group1, MPI_Group group2, MPI_Group *newgroup));
-MPI_CALL(MPI_Group_intersection, (MPI_Group group1, MPI_Group group2, MPI_Group *newgroup));
-MPI_CALL(MPI_Group_difference, (MPI_Group group1, MPI_Group group2, MPI_Group *newgroup));
-MPI_CALL(MPI_Group_incl, (MPI_Group group, int n, const int ranks[], MPI_Group *newgroup));
-MPI_CALL(MPI_Group_excl, (MPI_Group group, int n, const int ranks[], MPI_Group *newgroup));
-MPI_CALL(MPI_Group_range_incl, (MPI_Group group, int n, int ranges[][3], MPI_Group *newgroup));
-MPI_CALL(MPI_Group_range_excl, (MPI_Group group, int n, int ranges[][3], MPI_Group *newgroup));
-MPI_CALL(MPI_Group_free, (MPI_Group * group));
+MPI_LITE_CALL(MPI_Group_size, (MPI_Group group, int *size));
+MPI_LITE_CALL(MPI_Group_rank, (MPI_Group group, int *rank));
+MPI_LITE_CALL(MPI_Group_compare, (MPI_Group group1, MPI_Group group2, int *result));
+MPI_LITE_CALL(MPI_Group_translate_ranks,
+              (MPI_Group group1, int n, const int ranks1[], MPI_Group group2, int ranks2[]));
+MPI_LITE_CALL(MPI_Group_union, (MPI_Group group1, MPI_Group group2, MPI_Group *newgroup));
+MPI_LITE_CALL(MPI_Group_intersection, (MPI_Group group1, MPI_Group group2, MPI_Group *newgroup));
+MPI_LITE_CALL(MPI_Group_difference, (MPI_Group group1, MPI_Group group2, MPI_Group *newgroup));
+MPI_LITE_CALL(MPI_Group_incl, (MPI_Group group, int n, const int ranks[], MPI_Group *newgroup));
+MPI_LITE_CALL(MPI_Group_excl, (MPI_Group group, int n, const int ranks[], MPI_Group *newgroup));
+MPI_LITE_CALL(MPI_Group_range_incl, (MPI_Group group, int n, int ranges[][3], MPI_Group *newgroup));
+MPI_LITE_CALL(MPI_Group_range_excl, (MPI_Group group, int n, int ranges[][3], MPI_Group *newgroup));
+MPI_LITE_CALL(MPI_Group_free, (MPI_Group * group));
 
 /* Communicators */
 
-MPI_CALL(MPI_Comm_rank, (MPI_Comm comm, int *rank));
-MPI_CALL(MPI_Comm_size, (MPI_Comm comm, int *size));
-MPI_CALL(MPI_Comm_remote_size, (MPI_Comm comm, int *size));
-MPI_CALL(MPI_Comm_test_inter, (MPI_Comm comm, int *flag));
-MPI_CALL(MPI_Comm_group, (MPI_Comm comm, MPI_Group *group));
-MPI_CALL(MPI_Comm_remote_group, (MPI_Comm comm, MPI_Group *group));
-MPI_CALL(MPI_Comm_compare, (MPI_Comm comm1, MPI_Comm comm2, int *result));
-MPI_CALL(MPI_Comm_get_parent, (MPI_Comm * parent));
-MPI_CALL(MPI_Comm_set_info, (MPI_Comm comm, MPI_Info info));
-MPI_CALL(MPI_Comm_get_info, (MPI_Comm comm, MPI_Info *info_used));
-MPI_CALL(MPI_Comm_dup, (MPI_Comm comm, MPI_Comm *newcomm));
-MPI_CALL(MPI_Comm_dup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm));
-MPI_CALL(MPI_Comm_idup, (MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request));
-MPI_CALL(MPI_Comm_idup_with_info,
-         (MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm, MPI_Request *request));
-MPI_CALL(MPI_Comm_split, (MPI_Comm comm, int color, int key, MPI_Comm *newcomm));
-MPI_CALL(MPI_Comm_split_type,
-         (MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm));
-MPI_CALL(MPI_Comm_create, (MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm));
-MPI_CALL(MPI_Comm_create_group, (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *newcomm));
-MPI_CALL(MPI_Intercomm_create, (MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm,
-                                int remote_leader, int tag, MPI_Comm *newintercomm));
-MPI_CALL(MPI_Intercomm_merge, (MPI_Comm intercomm, int high, MPI_Comm *newintracomm));
-MPI_CALL(MPI_Comm_free, (MPI_Comm * comm));
+MPI_LITE_CALL(MPI_Comm_rank, (MPI_Comm comm, int *rank));
+MPI_LITE_CALL(MPI_Comm_size, (MPI_Comm comm, int *size));
+MPI_LITE_CALL(MPI_Comm_remote_size, (MPI_Comm comm, int *size));
+MPI_LITE_CALL(MPI_Comm_test_inter, (MPI_Comm comm, int *flag));
+MPI_LITE_CALL(MPI_Comm_group, (MPI_Comm comm, MPI_Group *group));
+MPI_LITE_CALL(MPI_Comm_remote_group, (MPI_Comm comm, MPI_Group *group));
+MPI_LITE_CALL(MPI_Comm_compare, (MPI_Comm comm1, MPI_Comm comm2, int *result));
+MPI_LITE_CALL(MPI_Comm_get_parent, (MPI_Comm * parent));
+MPI_LITE_CALL(MPI_Comm_set_info, (MPI_Comm comm, MPI_Info info));
+MPI_LITE_CALL(MPI_Comm_get_info, (MPI_Comm comm, MPI_Info *info_used));
+MPI_LITE_CALL(MPI_Comm_dup, (MPI_Comm comm, MPI_Comm *newcomm));
+MPI_LITE_CALL(MPI_Comm_dup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm));
+MPI_LITE_CALL(MPI_Comm_idup, (MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Comm_idup_with_info,
+              (MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm, MPI_Request *request));
+MPI_LITE_CALL(MPI_Comm_split, (MPI_Comm comm, int color, int key, MPI_Comm *newcomm));
+MPI_LITE_CALL(MPI_Comm_split_type,
+              (MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm));
+MPI_LITE_CALL(MPI_Comm_create, (MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm));
+MPI_LITE_CALL(MPI_Comm_create_group, (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *newcomm));
+MPI_LITE_CALL(MPI_Intercomm_create, (MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm,
+                                     int remote_leader, int tag, MPI_Comm *newintercomm));
+MPI_LITE_CALL(MPI_Intercomm_merge, (MPI_Comm intercomm, int high, MPI_Comm *newintracomm));
+MPI_LITE_CALL(MPI_Comm_free, (MPI_Comm * comm));
 
 /* Attributes and names */
 
-MPI_CALL(MPI_Comm_create_keyval,
-         (MPI_Comm_copy_attr_function * comm_copy_attr_fn,
-          MPI_Comm_delete_attr_function *comm_delete_attr_fn, int *comm_keyval, void *extra_state));
-MPI_CALL(MPI_Comm_free_keyval, (int *comm_keyval));
-MPI_CALL(MPI_Comm_set_attr, (MPI_Comm comm, int comm_keyval, void *attribute_val));
-MPI_CALL(MPI_Comm_get_attr, (MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag));
-MPI_CALL(MPI_Comm_delete_attr, (MPI_Comm comm, int comm_keyval));
-MPI_CALL(MPI_Comm_set_name, (MPI_Comm comm, const char *comm_name));
-MPI_CALL(MPI_Comm_get_name, (MPI_Comm comm, char *comm_name, int *resultlen));
-MPI_CALL(MPI_Type_create_keyval,
-         (MPI_Type_copy_attr_function * type_copy_attr_fn,
-          MPI_Type_delete_attr_function *type_delete_attr_fn, int *type_keyval, void *extra_state));
-MPI_CALL(MPI_Type_free_keyval, (int *type_keyval));
-MPI_CALL(MPI_Type_set_attr, (MPI_Datatype datatype, int type_keyval, void *attribute_val));
-MPI_CALL(MPI_Type_get_attr,
-         (MPI_Datatype datatype, int type_keyval, void *attribute_val, int *flag));
-MPI_CALL(MPI_Type_delete_attr, (MPI_Datatype datatype, int type_keyval));
-MPI_CALL(MPI_Type_set_name, (MPI_Datatype datatype, const char *type_name));
-MPI_CALL(MPI_Type_get_name, (MPI_Datatype datatype, char *type_name, int *resultlen));
+MPI_LITE_CALL(MPI_Comm_create_keyval, (MPI_Comm_copy_attr_function * comm_copy_attr_fn,
+                                       MPI_Comm_delete_attr_function *comm_delete_attr_fn,
+                                       int *comm_keyval, void *extra_state));
+MPI_LITE_CALL(MPI_Comm_free_keyval, (int *comm_keyval));
+MPI_LITE_CALL(MPI_Comm_set_attr, (MPI_Comm comm, int comm_keyval, void *attribute_val));
+MPI_LITE_CALL(MPI_Comm_get_attr, (MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag));
+MPI_LITE_CALL(MPI_Comm_delete_attr, (MPI_Comm comm, int comm_keyval));
+MPI_LITE_CALL(MPI_Comm_set_name, (MPI_Comm comm, const char *comm_name));
+MPI_LITE_CALL(MPI_Comm_get_name, (MPI_Comm comm, char *comm_name, int *resultlen));
+MPI_LITE_CALL(MPI_Type_create_keyval, (MPI_Type_copy_attr_function * type_copy_attr_fn,
+                                       MPI_Type_delete_attr_function *type_delete_attr_fn,
+                                       int *type_keyval, void *extra_state));
+MPI_LITE_CALL(MPI_Type_free_keyval, (int *type_keyval));
+MPI_LITE_CALL(MPI_Type_set_attr, (MPI_Datatype datatype, int type_keyval, void *attribute_val));
+MPI_LITE_CALL(MPI_Type_get_attr,
+              (MPI_Datatype datatype, int type_keyval, void *attribute_val, int *flag));
+MPI_LITE_CALL(MPI_Type_delete_attr, (MPI_Datatype datatype, int type_keyval));
+MPI_LITE_CALL(MPI_Type_set_name, (MPI_Datatype datatype, const char *type_name));
+MPI_LITE_CALL(MPI_Type_get_name, (MPI_Datatype datatype, char *type_name, int *resultlen));
 
 /* Topologies */
 
-MPI_CALL(MPI_Dims_create, (int nnodes, int ndims, int dims[]));
-MPI_CALL(MPI_Cart_create, (MPI_Comm comm_old, int ndims, const int dims[], const int periods[],
-                           int reorder, MPI_Comm *comm_cart));
-MPI_CALL(MPI_Cart_sub, (MPI_Comm comm, const int remain_dims[], MPI_Comm *newcomm));
-MPI_CALL(MPI_Cart_map,
-         (MPI_Comm comm, int ndims, const int dims[], const int periods[], int *newrank));
-MPI_CALL(MPI_Cartdim_get, (MPI_Comm comm, int *ndims));
-MPI_CALL(MPI_Cart_get, (MPI_Comm comm, int maxdims, int dims[], int periods[], int coords[]));
-MPI_CALL(MPI_Cart_coords, (MPI_Comm comm, int rank, int maxdims, int coords[]));
-MPI_CALL(MPI_Cart_rank, (MPI_Comm comm, const int coords[], int *rank));
-MPI_CALL(MPI_Cart_shift,
-         (MPI_Comm comm, int direction, int disp, int *rank_source, int *rank_dest));
-MPI_CALL(MPI_Topo_test, (MPI_Comm comm, int *status));
-MPI_CALL(MPI_Graph_create, (MPI_Comm comm_old, int nnodes, const int indx[], const int edges[],
-                            int reorder, MPI_Comm *comm_graph));
-MPI_CALL(MPI_Graph_map,
-         (MPI_Comm comm, int nnodes, const int indx[], const int edges[], int *newrank));
-MPI_CALL(MPI_Graphdims_get, (MPI_Comm comm, int *nnodes, int *nedges));
-MPI_CALL(MPI_Graph_get, (MPI_Comm comm, int maxindex, int maxedges, int indx[], int edges[]));
-MPI_CALL(MPI_Graph_neighbors_count, (MPI_Comm comm, int rank, int *nneighbors));
-MPI_CALL(MPI_Graph_neighbors, (MPI_Comm comm, int rank, int maxneighbors, int neighbors[]));
-MPI_CALL(MPI_Dist_graph_create_adjacent,
-         (MPI_Comm comm_old, int indegree, const int sources[], const int *sourceweights,
-          int outdegree, const int destinations[], const int *destweights, MPI_Info info,
-          int reorder, MPI_Comm *comm_dist_graph));
-MPI_CALL(MPI_Dist_graph_create, (MPI_Comm comm_old, int n, const int sources[], const int degrees[],
-                                 const int destinations[], const int *weights, MPI_Info info,
-                                 int reorder, MPI_Comm *comm_dist_graph));
-MPI_CALL(MPI_Dist_graph_neighbors_count,
-         (MPI_Comm comm, int *indegree, int *outdegree, int *weighted));
-MPI_CALL(MPI_Dist_graph_neighbors,
-         (MPI_Comm comm, int maxindegree, int sources[], int *sourceweights, int maxoutdegree,
-          int destinations[], int *destweights));
+MPI_LITE_CALL(MPI_Dims_create, (int nnodes, int ndims, int dims[]));
+MPI_LITE_CALL(MPI_Cart_create, (MPI_Comm comm_old, int ndims, const int dims[], const int periods[],
+                                int reorder, MPI_Comm *comm_cart));
+MPI_LITE_CALL(MPI_Cart_sub, (MPI_Comm comm, const int remain_dims[], MPI_Comm *newcomm));
+MPI_LITE_CALL(MPI_Cart_map,
+              (MPI_Comm comm, int ndims, const int dims[], const int periods[], int *newrank));
+MPI_LITE_CALL(MPI_Cartdim_get, (MPI_Comm comm, int *ndims));
+MPI_LITE_CALL(MPI_Cart_get, (MPI_Comm comm, int maxdims, int dims[], int periods[], int coords[]));
+MPI_LITE_CALL(MPI_Cart_coords, (MPI_Comm comm, int rank, int maxdims, int coords[]));
+MPI_LITE_CALL(MPI_Cart_rank, (MPI_Comm comm, const int coords[], int *rank));
+MPI_LITE_CALL(MPI_Cart_shift,
+              (MPI_Comm comm, int direction, int disp, int *rank_source, int *rank_dest));
+MPI_LITE_CALL(MPI_Topo_test, (MPI_Comm comm, int *status));
+MPI_LITE_CALL(MPI_Graph_create, (MPI_Comm comm_old, int nnodes, const int indx[], const int edges[],
+                                 int reorder, MPI_Comm *comm_graph));
+MPI_LITE_CALL(MPI_Graph_map,
+              (MPI_Comm comm, int nnodes, const int indx[], const int edges[], int *newrank));
+MPI_LITE_CALL(MPI_Graphdims_get, (MPI_Comm comm, int *nnodes, int *nedges));
+MPI_LITE_CALL(MPI_Graph_get, (MPI_Comm comm, int maxindex, int maxedges, int indx[], int edges[]));
+MPI_LITE_CALL(MPI_Graph_neighbors_count, (MPI_Comm comm, int rank, int *nneighbors));
+MPI_LITE_CALL(MPI_Graph_neighbors, (MPI_Comm comm, int rank, int maxneighbors, int neighbors[]));
+MPI_LITE_CALL(MPI_Dist_graph_create_adjacent,
+              (MPI_Comm comm_old, int indegree, const int sources[], const int *sourceweights,
+               int outdegree, const int destinations[], const int *destweights, MPI_Info info,
+               int reorder, MPI_Comm *comm_dist_graph));
+MPI_LITE_CALL(MPI_Dist_graph_create,
+              (MPI_Comm comm_old, int n, const int sources[], const int degrees[],
+               const int destinations[], const int *weights, MPI_Info info, int reorder,
+               MPI_Comm *comm_dist_graph));
+MPI_LITE_CALL(MPI_Dist_graph_neighbors_count,
+              (MPI_Comm comm, int *indegree, int *outdegree, int *weighted));
+MPI_LITE_CALL(MPI_Dist_graph_neighbors,
+              (MPI_Comm comm, int maxindegree, int sources[], int *sourceweights, int maxoutdegree,
+               int destinations[], int *destweights));
 
 /* Datatypes */
 
-MPI_CALL(MPI_Type_dup, (MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_contiguous, (int count, MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_contiguous_c, (MPI_Count count, MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_vector,
-         (int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_vector_c, (MPI_Count count, MPI_Count blocklength, MPI_Count stride,
-                             MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_hvector, (int count, int blocklength, MPI_Aint stride,
-                                   MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_hvector_c, (MPI_Count count, MPI_Count blocklength, MPI_Count stride,
-                                     MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_indexed,
-         (int count, const int array_of_blocklengths[], const int array_of_displacements[],
-          MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_indexed_c,
-         (MPI_Count count, const MPI_Count array_of_blocklengths[],
-          const MPI_Count array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_hindexed,
-         (int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[],
-          MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_hindexed_c,
-         (MPI_Count count, const MPI_Count array_of_blocklengths[],
-          const MPI_Count array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_indexed_block,
-         (int count, int blocklength, const int array_of_displacements[], MPI_Datatype oldtype,
-          MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_indexed_block_c,
-         (MPI_Count count, MPI_Count blocklength, const MPI_Count array_of_displacements[],
-          MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_hindexed_block,
-         (int count, int blocklength, const MPI_Aint array_of_displacements[], MPI_Datatype oldtype,
-          MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_hindexed_block_c,
-         (MPI_Count count, MPI_Count blocklength, const MPI_Count array_of_displacements[],
-          MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_struct,
-         (int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[],
-          const MPI_Datatype array_of_types[], MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_struct_c, (MPI_Count count, const MPI_Count array_of_blocklengths[],
-                                    const MPI_Count array_of_displacements[],
-                                    const MPI_Datatype array_of_types[], MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_subarray,
-         (int ndims, const int array_of_sizes[], const int array_of_subsizes[],
-          const int array_of_starts[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_subarray_c,
-         (int ndims, const MPI_Count array_of_sizes[], const MPI_Count array_of_subsizes[],
-          const MPI_Count array_of_starts[], int order, MPI_Datatype oldtype,
-          MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_darray,
-         (int size, int rank, int ndims, const int array_of_gsizes[], const int array_of_distribs[],
-          const int array_of_dargs[], const int array_of_psizes[], int order, MPI_Datatype oldtype,
-          MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_darray_c,
-         (int size, int rank, int ndims, const MPI_Count array_of_gsizes[],
-          const int array_of_distribs[], const int array_of_dargs[], const int array_of_psizes[],
-          int order, MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_resized,
-         (MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_resized_c,
-         (MPI_Datatype oldtype, MPI_Count lb, MPI_Count extent, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_commit, (MPI_Datatype * datatype));
-MPI_CALL(MPI_Type_free, (MPI_Datatype * datatype));
-MPI_CALL(MPI_Type_size, (MPI_Datatype datatype, int *size));
-MPI_CALL(MPI_Type_size_c, (MPI_Datatype datatype, MPI_Count *size));
-MPI_CALL(MPI_Type_size_x, (MPI_Datatype datatype, MPI_Count *size));
-MPI_CALL(MPI_Type_get_extent, (MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent));
-MPI_CALL(MPI_Type_get_extent_c, (MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent));
-MPI_CALL(MPI_Type_get_extent_x, (MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent));
-MPI_CALL(MPI_Type_get_true_extent,
-         (MPI_Datatype datatype, MPI_Aint *true_lb, MPI_Aint *true_extent));
-MPI_CALL(MPI_Type_get_true_extent_c,
-         (MPI_Datatype datatype, MPI_Count *true_lb, MPI_Count *true_extent));
-MPI_CALL(MPI_Type_get_true_extent_x,
-         (MPI_Datatype datatype, MPI_Count *true_lb, MPI_Count *true_extent));
-MPI_CALL(MPI_Type_get_envelope, (MPI_Datatype datatype, int *num_integers, int *num_addresses,
-                                 int *num_datatypes, int *combiner));
-MPI_CALL(MPI_Type_get_envelope_c,
-         (MPI_Datatype datatype, MPI_Count *num_integers, MPI_Count *num_addresses,
-          MPI_Count *num_large_counts, MPI_Count *num_datatypes, int *combiner));
-MPI_CALL(MPI_Type_get_contents, (MPI_Datatype datatype, int max_integers, int max_addresses,
-                                 int max_datatypes, int array_of_integers[],
-                                 MPI_Aint array_of_addresses[], MPI_Datatype array_of_datatypes[]));
-MPI_CALL(MPI_Type_get_contents_c,
-         (MPI_Datatype datatype, MPI_Count max_integers, MPI_Count max_addresses,
-          MPI_Count max_large_counts, MPI_Count max_datatypes, int array_of_integers[],
-          MPI_Aint array_of_addresses[], MPI_Count array_of_large_counts[],
-          MPI_Datatype array_of_datatypes[]));
-MPI_CALL(MPI_Type_get_value_index,
-         (MPI_Datatype value_type, MPI_Datatype index_type, MPI_Datatype *pair_type));
-MPI_CALL(MPI_Type_match_size, (int typeclass, int size, MPI_Datatype *datatype));
-MPI_CALL(MPI_Type_create_f90_integer, (int r, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_f90_real, (int p, int r, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_create_f90_complex, (int p, int r, MPI_Datatype *newtype));
-MPI_CALL(MPI_Get_address, (const void *location, MPI_Aint *address));
+MPI_LITE_CALL(MPI_Type_dup, (MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_contiguous, (int count, MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_contiguous_c,
+              (MPI_Count count, MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_vector, (int count, int blocklength, int stride, MPI_Datatype oldtype,
+                                MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_vector_c, (MPI_Count count, MPI_Count blocklength, MPI_Count stride,
+                                  MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_hvector, (int count, int blocklength, MPI_Aint stride,
+                                        MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_hvector_c, (MPI_Count count, MPI_Count blocklength, MPI_Count stride,
+                                          MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_indexed,
+              (int count, const int array_of_blocklengths[], const int array_of_displacements[],
+               MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_indexed_c, (MPI_Count count, const MPI_Count array_of_blocklengths[],
+                                   const MPI_Count array_of_displacements[], MPI_Datatype oldtype,
+                                   MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_hindexed, (int count, const int array_of_blocklengths[],
+                                         const MPI_Aint array_of_displacements[],
+                                         MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_hindexed_c, (MPI_Count count, const MPI_Count array_of_blocklengths[],
+                                           const MPI_Count array_of_displacements[],
+                                           MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_indexed_block,
+              (int count, int blocklength, const int array_of_displacements[], MPI_Datatype oldtype,
+               MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_indexed_block_c,
+              (MPI_Count count, MPI_Count blocklength, const MPI_Count array_of_displacements[],
+               MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_hindexed_block,
+              (int count, int blocklength, const MPI_Aint array_of_displacements[],
+               MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_hindexed_block_c,
+              (MPI_Count count, MPI_Count blocklength, const MPI_Count array_of_displacements[],
+               MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_struct, (int count, const int array_of_blocklengths[],
+                                       const MPI_Aint array_of_displacements[],
+                                       const MPI_Datatype array_of_types[], MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_struct_c,
+              (MPI_Count count, const MPI_Count array_of_blocklengths[],
+               const MPI_Count array_of_displacements[], const MPI_Datatype array_of_types[],
+               MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_subarray, (int ndims, const int array_of_sizes[],
+                                         const int array_of_subsizes[], const int array_of_starts[],
+                                         int order, MPI_Datatype oldtype, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_subarray_c,
+              (int ndims, const MPI_Count array_of_sizes[], const MPI_Count array_of_subsizes[],
+               const MPI_Count array_of_starts[], int order, MPI_Datatype oldtype,
+               MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_darray, (int size, int rank, int ndims, const int array_of_gsizes[],
+                                       const int array_of_distribs[], const int array_of_dargs[],
+                                       const int array_of_psizes[], int order, MPI_Datatype oldtype,
+                                       MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_darray_c,
+              (int size, int rank, int ndims, const MPI_Count array_of_gsizes[],
+               const int array_of_distribs[], const int array_of_dargs[],
+               const int array_of_psizes[], int order, MPI_Datatype oldtype,
+               MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_resized,
+              (MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_resized_c,
+              (MPI_Datatype oldtype, MPI_Count lb, MPI_Count extent, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_commit, (MPI_Datatype * datatype));
+MPI_LITE_CALL(MPI_Type_free, (MPI_Datatype * datatype));
+MPI_LITE_CALL(MPI_Type_size, (MPI_Datatype datatype, int *size));
+MPI_LITE_CALL(MPI_Type_size_c, (MPI_Datatype datatype, MPI_Count *size));
+MPI_LITE_CALL(MPI_Type_size_x, (MPI_Datatype datatype, MPI_Count *size));
+MPI_LITE_CALL(MPI_Type_get_extent, (MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent));
+MPI_LITE_CALL(MPI_Type_get_extent_c, (MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent));
+MPI_LITE_CALL(MPI_Type_get_extent_x, (MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent));
+MPI_LITE_CALL(MPI_Type_get_true_extent,
+              (MPI_Datatype datatype, MPI_Aint *true_lb, MPI_Aint *true_extent));
+MPI_LITE_CALL(MPI_Type_get_true_extent_c,
+              (MPI_Datatype datatype, MPI_Count *true_lb, MPI_Count *true_extent));
+MPI_LITE_CALL(MPI_Type_get_true_extent_x,
+              (MPI_Datatype datatype, MPI_Count *true_lb, MPI_Count *true_extent));
+MPI_LITE_CALL(MPI_Type_get_envelope, (MPI_Datatype datatype, int *num_integers, int *num_addresses,
+                                      int *num_datatypes, int *combiner));
+MPI_LITE_CALL(MPI_Type_get_envelope_c,
+              (MPI_Datatype datatype, MPI_Count *num_integers, MPI_Count *num_addresses,
+               MPI_Count *num_large_counts, MPI_Count *num_datatypes, int *combiner));
+MPI_LITE_CALL(MPI_Type_get_contents,
+              (MPI_Datatype datatype, int max_integers, int max_addresses, int max_datatypes,
+               int array_of_integers[], MPI_Aint array_of_addresses[],
+               MPI_Datatype array_of_datatypes[]));
+MPI_LITE_CALL(MPI_Type_get_contents_c,
+              (MPI_Datatype datatype, MPI_Count max_integers, MPI_Count max_addresses,
+               MPI_Count max_large_counts, MPI_Count max_datatypes, int array_of_integers[],
+               MPI_Aint array_of_addresses[], MPI_Count array_of_large_counts[],
+               MPI_Datatype array_of_datatypes[]));
+MPI_LITE_CALL(MPI_Type_get_value_index,
+              (MPI_Datatype value_type, MPI_Datatype index_type, MPI_Datatype *pair_type));
+MPI_LITE_CALL(MPI_Type_match_size, (int typeclass, int size, MPI_Datatype *datatype));
+MPI_LITE_CALL(MPI_Type_create_f90_integer, (int r, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_f90_real, (int p, int r, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_create_f90_complex, (int p, int r, MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Get_address, (const void *location, MPI_Aint *address));
 MPI_LITE_DECLARE(MPI_Aint, MPI_Aint_add, (MPI_Aint base, MPI_Aint disp));
 MPI_LITE_DECLARE(MPI_Aint, MPI_Aint_diff, (MPI_Aint addr1, MPI_Aint addr2));
-MPI_CALL(MPI_Pack, (const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf,
-                    int outsize, int *position, MPI_Comm comm));
-MPI_CALL(MPI_Pack_c, (const void *inbuf, MPI_Count incount, MPI_Datatype datatype, void *outbuf,
-                      MPI_Count outsize, MPI_Count *position, MPI_Comm comm));
-MPI_CALL(MPI_Unpack, (const void *inbuf, int insize, int *position, void *outbuf, int outcount,
-                      MPI_Datatype datatype, MPI_Comm comm));
-MPI_CALL(MPI_Unpack_c, (const void *inbuf, MPI_Count insize, MPI_Count *position, void *outbuf,
-                        MPI_Count outcount, MPI_Datatype datatype, MPI_Comm comm));
-MPI_CALL(MPI_Pack_size, (int incount, MPI_Datatype datatype, MPI_Comm comm, int *size));
-MPI_CALL(MPI_Pack_size_c,
-         (MPI_Count incount, MPI_Datatype datatype, MPI_Comm comm, MPI_Count *size));
-MPI_CALL(MPI_Pack_external,
-         (const char *datarep, const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf,
-          MPI_Aint outsize, MPI_Aint *position));
-MPI_CALL(MPI_Pack_external_c,
-         (const char *datarep, const void *inbuf, MPI_Count incount, MPI_Datatype datatype,
-          void *outbuf, MPI_Count outsize, MPI_Count *position));
-MPI_CALL(MPI_Unpack_external,
-         (const char *datarep, const void *inbuf, MPI_Aint insize, MPI_Aint *position, void *outbuf,
-          int outcount, MPI_Datatype datatype));
-MPI_CALL(MPI_Unpack_external_c,
-         (const char *datarep, const void *inbuf, MPI_Count insize, MPI_Count *position,
-          void *outbuf, MPI_Count outcount, MPI_Datatype datatype));
-MPI_CALL(MPI_Pack_external_size,
-         (const char *datarep, int incount, MPI_Datatype datatype, MPI_Aint *size));
-MPI_CALL(MPI_Pack_external_size_c,
-         (const char *datarep, MPI_Count incount, MPI_Datatype datatype, MPI_Count *size));
+MPI_LITE_CALL(MPI_Pack, (const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf,
+                         int outsize, int *position, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Pack_c, (const void *inbuf, MPI_Count incount, MPI_Datatype datatype,
+                           void *outbuf, MPI_Count outsize, MPI_Count *position, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Unpack, (const void *inbuf, int insize, int *position, void *outbuf, int outcount,
+                           MPI_Datatype datatype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Unpack_c, (const void *inbuf, MPI_Count insize, MPI_Count *position, void *outbuf,
+                             MPI_Count outcount, MPI_Datatype datatype, MPI_Comm comm));
+MPI_LITE_CALL(MPI_Pack_size, (int incount, MPI_Datatype datatype, MPI_Comm comm, int *size));
+MPI_LITE_CALL(MPI_Pack_size_c,
+              (MPI_Count incount, MPI_Datatype datatype, MPI_Comm comm, MPI_Count *size));
+MPI_LITE_CALL(MPI_Pack_external,
+              (const char *datarep, const void *inbuf, int incount, MPI_Datatype datatype,
+               void *outbuf, MPI_Aint outsize, MPI_Aint *position));
+MPI_LITE_CALL(MPI_Pack_external_c,
+              (const char *datarep, const void *inbuf, MPI_Count incount, MPI_Datatype datatype,
+               void *outbuf, MPI_Count outsize, MPI_Count *position));
+MPI_LITE_CALL(MPI_Unpack_external,
+              (const char *datarep, const void *inbuf, MPI_Aint insize, MPI_Aint *position,
+               void *outbuf, int outcount, MPI_Datatype datatype));
+MPI_LITE_CALL(MPI_Unpack_external_c,
+              (const char *datarep, const void *inbuf, MPI_Count insize, MPI_Count *position,
+               void *outbuf, MPI_Count outcount, MPI_Datatype datatype));
+MPI_LITE_CALL(MPI_Pack_external_size,
+              (const char *datarep, int incount, MPI_Datatype datatype, MPI_Aint *size));
+MPI_LITE_CALL(MPI_Pack_external_size_c,
+              (const char *datarep, MPI_Count incount, MPI_Datatype datatype, MPI_Count *size));
+
+/* One-sided communication */
+
+/* Files */
+
+/* Sessions */
+
+/* The standard ABI */
 
 /* Deprecated and removed names */
 
-MPI_CALL(MPI_Address, (const void *location, MPI_Aint *address));
-MPI_CALL(MPI_Type_hvector, (int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype,
-                            MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_hindexed,
-         (int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[],
-          MPI_Datatype oldtype, MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_struct,
-         (int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[],
-          const MPI_Datatype array_of_types[], MPI_Datatype *newtype));
-MPI_CALL(MPI_Type_extent, (MPI_Datatype datatype, MPI_Aint *extent));
-MPI_CALL(MPI_Type_lb, (MPI_Datatype datatype, MPI_Aint *displacement));
-MPI_CALL(MPI_Type_ub, (MPI_Datatype datatype, MPI_Aint *displacement));
-MPI_CALL(MPI_Errhandler_create,
-         (MPI_Handler_function * comm_errhandler_fn, MPI_Errhandler *errhandler));
-MPI_CALL(MPI_Errhandler_set, (MPI_Comm comm, MPI_Errhandler errhandler));
-MPI_CALL(MPI_Errhandler_get, (MPI_Comm comm, MPI_Errhandler *errhandler));
-MPI_CALL(MPI_Keyval_create, (MPI_Copy_function * copy_fn, MPI_Delete_function *delete_fn,
-                             int *keyval, void *extra_state));
-MPI_CALL(MPI_Keyval_free, (int *keyval));
-MPI_CALL(MPI_Attr_put, (MPI_Comm comm, int keyval, void *attribute_val));
-MPI_CALL(MPI_Attr_get, (MPI_Comm comm, int keyval, void *attribute_val, int *flag));
-MPI_CALL(MPI_Attr_delete, (MPI_Comm comm, int keyval));
+MPI_LITE_CALL(MPI_Address, (const void *location, MPI_Aint *address));
+MPI_LITE_CALL(MPI_Type_hvector, (int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype,
+                                 MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_hindexed, (int count, const int array_of_blocklengths[],
+                                  const MPI_Aint array_of_displacements[], MPI_Datatype oldtype,
+                                  MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_struct, (int count, const int array_of_blocklengths[],
+                                const MPI_Aint array_of_displacements[],
+                                const MPI_Datatype array_of_types[], MPI_Datatype *newtype));
+MPI_LITE_CALL(MPI_Type_extent, (MPI_Datatype datatype, MPI_Aint *extent));
+MPI_LITE_CALL(MPI_Type_lb, (MPI_Datatype datatype, MPI_Aint *displacement));
+MPI_LITE_CALL(MPI_Type_ub, (MPI_Datatype datatype, MPI_Aint *displacement));
+MPI_LITE_CALL(MPI_Errhandler_create,
+              (MPI_Handler_function * comm_errhandler_fn, MPI_Errhandler *errhandler));
+MPI_LITE_CALL(MPI_Errhandler_set, (MPI_Comm comm, MPI_Errhandler errhandler));
+MPI_LITE_CALL(MPI_Errhandler_get, (MPI_Comm comm, MPI_Errhandler *errhandler));
+MPI_LITE_CALL(MPI_Keyval_create, (MPI_Copy_function * copy_fn, MPI_Delete_function *delete_fn,
+                                  int *keyval, void *extra_state));
+MPI_LITE_CALL(MPI_Keyval_free, (int *keyval));
+MPI_LITE_CALL(MPI_Attr_put, (MPI_Comm comm, int keyval, void *attribute_val));
+MPI_LITE_CALL(MPI_Attr_get, (MPI_Comm comm, int keyval, void *attribute_val, int *flag));
+MPI_LITE_CALL(MPI_Attr_delete, (MPI_Comm comm, int keyval));
 
-#undef MPI_CALL
+#undef MPI_LITE_CALL
 #undef MPI_LITE_DECLARE
 
 #ifdef __cplusplus

@@ -20,6 +20,9 @@ static const struct {
     [HANDLE_MESSAGE] = {MPI_MESSAGE_NULL, "MPI_MESSAGE_NULL", "a message", MPI_ERR_REQUEST},
     [HANDLE_OP] = {MPI_OP_NULL, "MPI_OP_NULL", "an operator", MPI_ERR_OP},
     [HANDLE_REQUEST] = {MPI_REQUEST_NULL, "MPI_REQUEST_NULL", "a request", MPI_ERR_REQUEST},
+    [HANDLE_FILE] = {MPI_FILE_NULL, "MPI_FILE_NULL", "a file", MPI_ERR_FILE},
+    [HANDLE_SESSION] = {MPI_SESSION_NULL, "MPI_SESSION_NULL", "a session", MPI_ERR_SESSION},
+    [HANDLE_WIN] = {MPI_WIN_NULL, "MPI_WIN_NULL", "a window", MPI_ERR_WIN},
     [HANDLE_STREAM] = {MPIX_STREAM_NULL, "MPIX_STREAM_NULL", "a stream", MPI_ERR_ARG},
 };
 
@@ -68,6 +71,32 @@ int arg_explain_buffer(struct buffer_names names, const void *start, int64_t cou
     REQUIRE(&call, false, MPI_ERR_BUFFER, "%s = %p is not an address; is an & missing?",
             names.start, start);
     return call.error;
+}
+
+struct comm *arg_comm_of(struct call *call, void *handle, enum handle_kind kind)
+{
+    if (kind == HANDLE_COMM)
+        return arg_comm(call, "comm", handle);
+    if (kind == HANDLE_FILE && handle == MPI_FILE_NULL && comm_no_file)
+        return call->comm = comm_no_file;
+    arg_owner(call,
+              kind == HANDLE_WIN    ? "win"
+              : kind == HANDLE_FILE ? "file"
+                                    : "session",
+              handle, kind);
+    return call->comm;
+}
+
+struct errhandler *arg_errhandler_for(struct call *call, MPI_Errhandler errhandler,
+                                      enum handle_kind kind)
+{
+    struct errhandler *found = errhandler_find(errhandler);
+    if (call_ok(call) && !found)
+        call_reject(call, arg_explain_handle("errhandler", errhandler, HANDLE_ERRHANDLER));
+    REQUIRE(call, !found->function || kind == HANDLE_UNUSED || found->owner_kind == kind,
+            MPI_ERR_ERRHANDLER, "errhandler is for %s, not for %s", kinds[found->owner_kind].noun,
+            kinds[kind].noun);
+    return found;
 }
 
 struct op *arg_op(struct call *call, MPI_Op op, const struct datatype *type)

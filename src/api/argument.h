@@ -77,6 +77,22 @@ static inline struct comm *arg_comm_of_kind(struct call *call, const char *name,
     return comm;
 }
 
+/*
+ * A window, file or session. Each begins with a pointer to a communicator of its own, which has the
+ * owner's handle and keeps its error handler, attributes and name. That becomes the call's.
+ */
+static inline void *arg_owner(struct call *call, const char *name, const void *handle,
+                              enum handle_kind kind)
+{
+    struct comm **owner = arg_handle(call, name, handle, kind);
+    if (owner && !call->comm)
+        call->comm = *owner;
+    return owner;
+}
+
+/* The communicator that stands for an object of any of those four kinds. */
+struct comm *arg_comm_of(struct call *call, void *handle, enum handle_kind kind);
+
 /* NULL for MPI_INFO_NULL. */
 static inline struct info *arg_hints(struct call *call, MPI_Info info)
 {
@@ -155,6 +171,10 @@ static ALWAYS_INLINE struct buffer arg_buffer(struct call *call, const struct bu
         buffer_locate(&buffer);
     return buffer;
 }
+
+/* One that suits objects of this kind, or with HANDLE_UNUSED any. */
+struct errhandler *arg_errhandler_for(struct call *call, MPI_Errhandler errhandler,
+                                      enum handle_kind kind);
 
 /* An operator that can reduce `type`. */
 struct op *arg_op(struct call *call, MPI_Op op, const struct datatype *type);

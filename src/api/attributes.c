@@ -11,8 +11,8 @@ struct owner {
 
 static struct owner owner_of(struct call *call, void *handle, enum handle_kind kind)
 {
-    if (kind == HANDLE_COMM) {
-        struct comm *comm = arg_comm(call, "comm", handle);
+    if (kind != HANDLE_DATATYPE) {
+        struct comm *comm = arg_comm_of(call, handle, kind);
         if (call_ok(call))
             return (struct owner){&comm->attributes, comm->name};
     } else {

@@ -2,14 +2,6 @@
 #include "api/argument.h"
 #include "base/error_code.h"
 
-static struct errhandler *arg_errhandler(struct call *call, MPI_Errhandler errhandler)
-{
-    struct errhandler *found = errhandler_find(errhandler);
-    if (call_ok(call) && !found)
-        call_reject(call, arg_explain_handle("errhandler", errhandler, HANDLE_ERRHANDLER));
-    return found;
-}
-
 static void arg_code(struct call *call, int errorcode)
 {
     REQUIRE(call, error_code_exists(errorcode), MPI_ERR_ARG, "errorcode = %d is not an error code",
@@ -22,37 +14,35 @@ static void arg_users_code(struct call *call, int errorcode)
             "%d is not an error code or class that this program added", errorcode);
 }
 
-API(MPI_Comm_create_errhandler)
-(MPI_Comm_errhandler_function *comm_errhandler_fn, MPI_Errhandler *errhandler)
+static int create_handler(struct call call, enum handle_kind kind, errhandler_fn *function,
+                          MPI_Errhandler *errhandler)
 {
-    struct call call = CALL;
-    REQUIRE(&call, comm_errhandler_fn, MPI_ERR_ARG, "comm_errhandler_fn is a null pointer");
-    CALL_REPORT(&call, errhandler, errhandler_create(comm_errhandler_fn));
+    REQUIRE(&call, function, MPI_ERR_ARG, "the handler's function is a null pointer");
+    CALL_REPORT(&call, errhandler, errhandler_create(kind, function));
     return call_end(&call);
 }
 
-API(MPI_Comm_set_errhandler)(MPI_Comm comm, MPI_Errhandler errhandler)
+static int set_handler(struct call call, enum handle_kind kind, void *handle,
+                       MPI_Errhandler errhandler)
 {
-    struct call call = CALL;
-    struct comm *target = ARG_COMM(&call, comm);
-    struct errhandler *handler = arg_errhandler(&call, errhandler);
+    struct comm *target = arg_comm_of(&call, handle, kind);
+    struct errhandler *handler = arg_errhandler_for(&call, errhandler, kind);
     if (call_ok(&call))
         comm_set_errhandler(target, handler);
     return call_end(&call);
 }
 
-API(MPI_Comm_get_errhandler)(MPI_Comm comm, MPI_Errhandler *errhandler)
+static int get_handler(struct call call, enum handle_kind kind, void *handle,
+                       MPI_Errhandler *errhandler)
 {
-    struct call call = CALL;
-    struct comm *target = ARG_COMM(&call, comm);
+    struct comm *target = arg_comm_of(&call, handle, kind);
     CALL_REPORT(&call, errhandler, errhandler_share(target->errhandler));
     return call_end(&call);
 }
 
-API(MPI_Comm_call_errhandler)(MPI_Comm comm, int errorcode)
+static int call_handler(struct call call, enum handle_kind kind, void *handle, int errorcode)
 {
-    struct call call = CALL;
-    struct comm *target = ARG_COMM(&call, comm);
+    struct comm *target = arg_comm_of(&call, handle, kind);
     if (call_ok(&call)) {
         char text[MPI_MAX_ERROR_STRING] = "";
         if (error_code_is_users(errorcode))
@@ -63,11 +53,37 @@ API(MPI_Comm_call_errhandler)(MPI_Comm comm, int errorcode)
     return call_end(&call);
 }
 
+/* Defines MPI_X_create_errhandler, _set_, _get_ and _call_errhandler. */
+#define HANDLER_CALLS(type, object, kind)                                         \
+    API(type##_create_errhandler)                                                 \
+    (type##_errhandler_function * function, MPI_Errhandler * errhandler)          \
+    {                                                                             \
+        return create_handler(CALL, kind, (errhandler_fn *)function, errhandler); \
+    }                                                                             \
+    API(type##_set_errhandler)(type object, MPI_Errhandler errhandler)            \
+    {                                                                             \
+        return set_handler(CALL, kind, object, errhandler);                       \
+    }                                                                             \
+    API(type##_get_errhandler)(type object, MPI_Errhandler * errhandler)          \
+    {                                                                             \
+        return get_handler(CALL, kind, object, errhandler);                       \
+    }                                                                             \
+    API(type##_call_errhandler)(type object, int errorcode)                       \
+    {                                                                             \
+        return call_handler(CALL, kind, object, errorcode);                       \
+    }
+
+HANDLER_CALLS(MPI_Comm, comm, HANDLE_COMM)
+HANDLER_CALLS(MPI_File, file, HANDLE_FILE)
+HANDLER_CALLS(MPI_Session, session, HANDLE_SESSION)
+HANDLER_CALLS(MPI_Win, win, HANDLE_WIN)
+
 API(MPI_Errhandler_free)(MPI_Errhandler *errhandler)
 {
     struct call call = CALL;
     ARG_POINTER(&call, errhandler);
-    struct errhandler *handler = call_ok(&call) ? arg_errhandler(&call, *errhandler) : NULL;
+    struct errhandler *handler =
+        call_ok(&call) ? arg_errhandler_for(&call, *errhandler, HANDLE_UNUSED) : NULL;
     REQUIRE(&call, !handler->function || handler->user_refs, MPI_ERR_ERRHANDLER,
             "errhandler has been freed");
     if (call_ok(&call)) {

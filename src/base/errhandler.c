@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/handle.h"
 #include "base/memory.h"
 
 struct errhandler errhandler_fatal = {.handle = MPI_ERRORS_ARE_FATAL};
@@ -20,11 +19,12 @@ struct errhandler *errhandler_find(MPI_Errhandler handle)
     return handle_find(handle, HANDLE_ERRHANDLER);
 }
 
-MPI_Errhandler errhandler_create(MPI_Comm_errhandler_function *function)
+MPI_Errhandler errhandler_create(enum handle_kind owner_kind, errhandler_fn *function)
 {
     struct errhandler *errhandler = memory_zeroed(1, sizeof *errhandler);
     errhandler->handle = handle_open(HANDLE_ERRHANDLER, errhandler);
     errhandler->function = function;
+    errhandler->owner_kind = owner_kind;
     return errhandler_share(errhandler);
 }
 

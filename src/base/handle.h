@@ -17,13 +17,16 @@ enum handle_kind {
     HANDLE_COMM,
     HANDLE_DATATYPE,
     HANDLE_ERRHANDLER,
+    HANDLE_FILE,
     HANDLE_GROUP,
     HANDLE_INFO,
     HANDLE_KEYVAL,
     HANDLE_MESSAGE,
     HANDLE_OP,
     HANDLE_REQUEST,
+    HANDLE_SESSION,
     HANDLE_STREAM,
+    HANDLE_WIN,
 };
 
 struct handle_slot {

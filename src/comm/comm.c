@@ -7,7 +7,7 @@
 #include "boot/job.h"
 #include "comm/board.h"
 
-struct comm *comm_world, *comm_self, *comm_runtime;
+struct comm *comm_world, *comm_self, *comm_runtime, *comm_no_file;
 
 struct comm *comm_create(struct group *group, struct group *peers, int context)
 {
@@ -30,7 +30,7 @@ struct comm *comm_create(struct group *group, struct group *peers, int context)
 void comm_join_board(struct comm *comm)
 {
     /* While a communicator lives, no other has the same first member with the same context. */
-    uint64_t key = (uint64_t)comm->group->members[0] << CONTEXT_BITS | comm->peer_contexts[0];
+    uint64_t key = (uint64_t)comm->group->members[0] << 32 | (uint32_t)comm->peer_contexts[0];
     comm->board = board_join(comm->group, key);
 }
 
@@ -80,6 +80,14 @@ static struct comm *create_range(int context, int first, int size)
     return comm;
 }
 
+struct comm *comm_create_stand_in(void *handle, struct errhandler *errhandler)
+{
+    struct comm *comm = create_range(CONTEXT_NONE, job.rank, 1);
+    comm->handle = handle;
+    comm_set_errhandler(comm, errhandler);
+    return comm;
+}
+
 static struct comm *predefine(struct comm *comm, MPI_Comm handle, const char *name)
 {
     comm->handle = handle;
@@ -95,6 +103,7 @@ void comms_open(void)
         predefine(create_range(CONTEXT_WORLD, 0, job.size), MPI_COMM_WORLD, "MPI_COMM_WORLD");
     comm_self = predefine(create_range(CONTEXT_SELF, job.rank, 1), MPI_COMM_SELF, "MPI_COMM_SELF");
     comm_runtime = create_range(CONTEXT_RUNTIME, 0, job.size);
+    comm_no_file = comm_create_stand_in(MPI_FILE_NULL, errhandler_find(MPI_ERRORS_RETURN));
     handle_open_predefined(MPI_GROUP_EMPTY, HANDLE_GROUP, group_create(NULL, 0));
 }
 
@@ -102,10 +111,11 @@ void comms_close(void)
 {
     group_release(handle_object(MPI_GROUP_EMPTY));
     handle_close(MPI_GROUP_EMPTY);
+    comm_release(comm_no_file);
     comm_release(comm_runtime);
     comm_unpublish(comm_self);
     comm_unpublish(comm_world);
-    comm_world = comm_self = comm_runtime = NULL;
+    comm_world = comm_self = comm_runtime = comm_no_file = NULL;
 }
 
 void comm_set_errhandler(struct comm *comm, struct errhandler *errhandler)

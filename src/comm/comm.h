@@ -40,6 +40,10 @@ extern struct comm *comm_world, *comm_self;
 /* All ranks, for the library's own use, which the program's mistakes cannot disturb. */
 extern struct comm *comm_runtime;
 
+/* Stands for MPI_FILE_NULL: it has the error handler of calls without a file, which new files get.
+ */
+extern struct comm *comm_no_file;
+
 void comms_open(void);
 void comms_close(void);
 
@@ -48,6 +52,11 @@ void comms_close(void);
  * comm_join_board() on all ranks or on none.
  */
 struct comm *comm_create(struct group *group, struct group *peers, int context);
+
+/* One of this rank alone, which carries no messages. It only stands for the object with `handle`.
+ */
+struct comm *comm_create_stand_in(void *handle, struct errhandler *errhandler);
+
 void comm_join_board(struct comm *comm);
 
 /* Gives the user a handle, which holds the first reference. */

@@ -61,7 +61,7 @@ if [ -n "${MPI_ABI_HEADER:-}" ]; then
         {
             echo "#include \"$MPI_ABI_HEADER\""
             echo 'typedef MPI_Comm_errhandler_function MPI_Handler_function;'
-            sed -n '/^#define MPI_LITE_DECLARE/,/^#undef MPI_CALL/p' "$include/mpi.h"
+            sed -n '/^#define MPI_LITE_DECLARE/,/^#undef MPI_LITE_CALL/p' "$include/mpi.h"
         } >both.c
         has_lines both.c 400
         cc -fsyntax-only both.c
