@@ -1,6 +1,6 @@
 /*
  * mpi-lite's MPI interface. Types and constants are those of the MPI 5.0 standard ABI.
- * The calls that mpi-lite implements are declared, each as MPI_X and as PMPI_X.
+ * Each call is declared as MPI_X and as PMPI_X. The man pages take their calls from the headings.
  */
 #ifndef MPI_LITE_MPI_H
 #define MPI_LITE_MPI_H
@@ -23,6 +23,7 @@ extern "C" {
 typedef intptr_t MPI_Aint;
 typedef int64_t MPI_Offset;
 typedef int64_t MPI_Count;
+typedef int MPI_Fint;
 
 typedef struct {
     int MPI_SOURCE;
@@ -369,6 +370,9 @@ typedef struct MPI_ABI_Win *MPI_Win;
 typedef void MPI_User_function(void *invec, void *inoutvec, int *len, MPI_Datatype *datatype);
 typedef void MPI_User_function_c(void *invec, void *inoutvec, MPI_Count *len,
                                  MPI_Datatype *datatype);
+typedef int MPI_Grequest_query_function(void *extra_state, MPI_Status *status);
+typedef int MPI_Grequest_free_function(void *extra_state);
+typedef int MPI_Grequest_cancel_function(void *extra_state, int complete);
 typedef void MPI_Comm_errhandler_function(MPI_Comm *comm, int *error_code, ...);
 typedef void MPI_File_errhandler_function(MPI_File *file, int *error_code, ...);
 typedef void MPI_Session_errhandler_function(MPI_Session *session, int *error_code, ...);
@@ -389,6 +393,115 @@ typedef int MPI_Type_delete_attr_function(MPI_Datatype datatype, int keyval, voi
 #define MPI_TYPE_NULL_COPY_FN ((MPI_Type_copy_attr_function *)0)
 #define MPI_TYPE_DUP_FN ((MPI_Type_copy_attr_function *)1)
 #define MPI_TYPE_NULL_DELETE_FN ((MPI_Type_delete_attr_function *)0)
+
+/* User data representations */
+
+typedef int MPI_Datarep_extent_function(MPI_Datatype datatype, MPI_Aint *extent, void *extra_state);
+typedef int MPI_Datarep_conversion_function(void *userbuf, MPI_Datatype datatype, int count,
+                                            void *filebuf, MPI_Offset position, void *extra_state);
+typedef int MPI_Datarep_conversion_function_c(void *userbuf, MPI_Datatype datatype, MPI_Count count,
+                                              void *filebuf, MPI_Offset position,
+                                              void *extra_state);
+#define MPI_CONVERSION_FN_NULL ((MPI_Datarep_conversion_function *)0)
+#define MPI_CONVERSION_FN_NULL_C ((MPI_Datarep_conversion_function_c *)0)
+
+/* Types and constants for tools */
+
+typedef struct MPI_ABI_T_enum *MPI_T_enum;
+typedef struct MPI_ABI_T_cvar_handle *MPI_T_cvar_handle;
+typedef struct MPI_ABI_T_pvar_handle *MPI_T_pvar_handle;
+typedef struct MPI_ABI_T_pvar_session *MPI_T_pvar_session;
+typedef struct MPI_ABI_T_event_registration *MPI_T_event_registration;
+typedef struct MPI_ABI_T_event_instance *MPI_T_event_instance;
+
+#define MPI_T_ENUM_NULL ((MPI_T_enum)0)
+#define MPI_T_CVAR_HANDLE_NULL ((MPI_T_cvar_handle)0)
+#define MPI_T_PVAR_HANDLE_NULL ((MPI_T_pvar_handle)0)
+#define MPI_T_PVAR_ALL_HANDLES ((MPI_T_pvar_handle)1)
+#define MPI_T_PVAR_SESSION_NULL ((MPI_T_pvar_session)0)
+
+#define MPI_T_ERR_CANNOT_INIT 1001
+#define MPI_T_ERR_NOT_ACCESSIBLE 1002
+#define MPI_T_ERR_NOT_INITIALIZED 1003
+#define MPI_T_ERR_NOT_SUPPORTED 1004
+#define MPI_T_ERR_MEMORY 1005
+#define MPI_T_ERR_INVALID 1006
+#define MPI_T_ERR_INVALID_INDEX 1007
+#define MPI_T_ERR_INVALID_ITEM 1008
+#define MPI_T_ERR_INVALID_SESSION 1009
+#define MPI_T_ERR_INVALID_HANDLE 1010
+#define MPI_T_ERR_INVALID_NAME 1011
+#define MPI_T_ERR_OUT_OF_HANDLES 1012
+#define MPI_T_ERR_OUT_OF_SESSIONS 1013
+#define MPI_T_ERR_CVAR_SET_NOT_NOW 1014
+#define MPI_T_ERR_CVAR_SET_NEVER 1015
+#define MPI_T_ERR_PVAR_NO_WRITE 1016
+#define MPI_T_ERR_PVAR_NO_STARTSTOP 1017
+#define MPI_T_ERR_PVAR_NO_ATOMIC 1018
+
+#define MPI_T_VERBOSITY_USER_BASIC 9
+#define MPI_T_VERBOSITY_USER_DETAIL 10
+#define MPI_T_VERBOSITY_USER_ALL 12
+#define MPI_T_VERBOSITY_TUNER_BASIC 17
+#define MPI_T_VERBOSITY_TUNER_DETAIL 18
+#define MPI_T_VERBOSITY_TUNER_ALL 20
+#define MPI_T_VERBOSITY_MPIDEV_BASIC 33
+#define MPI_T_VERBOSITY_MPIDEV_DETAIL 34
+#define MPI_T_VERBOSITY_MPIDEV_ALL 36
+
+#define MPI_T_BIND_NO_OBJECT 1
+#define MPI_T_BIND_MPI_COMM 2
+#define MPI_T_BIND_MPI_DATATYPE 3
+#define MPI_T_BIND_MPI_ERRHANDLER 4
+#define MPI_T_BIND_MPI_FILE 5
+#define MPI_T_BIND_MPI_GROUP 6
+#define MPI_T_BIND_MPI_OP 7
+#define MPI_T_BIND_MPI_REQUEST 8
+#define MPI_T_BIND_MPI_WIN 9
+#define MPI_T_BIND_MPI_MESSAGE 10
+#define MPI_T_BIND_MPI_INFO 11
+#define MPI_T_BIND_MPI_SESSION 12
+
+#define MPI_T_SCOPE_CONSTANT 1
+#define MPI_T_SCOPE_READONLY 2
+#define MPI_T_SCOPE_LOCAL 3
+#define MPI_T_SCOPE_GROUP 4
+#define MPI_T_SCOPE_GROUP_EQ 5
+#define MPI_T_SCOPE_ALL 6
+#define MPI_T_SCOPE_ALL_EQ 7
+
+#define MPI_T_PVAR_CLASS_STATE 1
+#define MPI_T_PVAR_CLASS_LEVEL 2
+#define MPI_T_PVAR_CLASS_SIZE 3
+#define MPI_T_PVAR_CLASS_PERCENTAGE 4
+#define MPI_T_PVAR_CLASS_HIGHWATERMARK 5
+#define MPI_T_PVAR_CLASS_LOWWATERMARK 6
+#define MPI_T_PVAR_CLASS_COUNTER 7
+#define MPI_T_PVAR_CLASS_AGGREGATE 8
+#define MPI_T_PVAR_CLASS_TIMER 9
+#define MPI_T_PVAR_CLASS_GENERIC 10
+
+typedef enum MPI_T_cb_safety {
+    MPI_T_CB_REQUIRE_NONE = 0,
+    MPI_T_CB_REQUIRE_MPI_RESTRICTED = 3,
+    MPI_T_CB_REQUIRE_THREAD_SAFE = 15,
+    MPI_T_CB_REQUIRE_ASYNC_SIGNAL_SAFE = 63
+} MPI_T_cb_safety;
+
+typedef enum MPI_T_source_order {
+    MPI_T_SOURCE_ORDERED = 1,
+    MPI_T_SOURCE_UNORDERED = 2
+} MPI_T_source_order;
+
+typedef void MPI_T_event_cb_function(MPI_T_event_instance event_instance,
+                                     MPI_T_event_registration event_registration,
+                                     MPI_T_cb_safety cb_safety, void *user_data);
+typedef void MPI_T_event_free_cb_function(MPI_T_event_registration event_registration,
+                                          MPI_T_cb_safety cb_safety, void *user_data);
+typedef void MPI_T_event_dropped_cb_function(MPI_Count count,
+                                             MPI_T_event_registration event_registration,
+                                             int source_index, MPI_T_cb_safety cb_safety,
+                                             void *user_data);
 
 /* Older names for these, and the bound markers of MPI-1, which the ABI leaves out */
 
@@ -623,6 +736,23 @@ MPI_LITE_CALL(MPI_Start, (MPI_Request * request));
 MPI_LITE_CALL(MPI_Startall, (int count, MPI_Request array_of_requests[]));
 MPI_LITE_CALL(MPI_Cancel, (MPI_Request * request));
 MPI_LITE_CALL(MPI_Request_free, (MPI_Request * request));
+MPI_LITE_CALL(MPI_Grequest_start,
+              (MPI_Grequest_query_function * query_fn, MPI_Grequest_free_function *free_fn,
+               MPI_Grequest_cancel_function *cancel_fn, void *extra_state, MPI_Request *request));
+MPI_LITE_CALL(MPI_Grequest_complete, (MPI_Request request));
+
+/* Partitioned communication */
+
+MPI_LITE_CALL(MPI_Psend_init,
+              (const void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int dest,
+               int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Precv_init,
+              (void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int source,
+               int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+MPI_LITE_CALL(MPI_Pready, (int partition, MPI_Request request));
+MPI_LITE_CALL(MPI_Pready_range, (int partition_low, int partition_high, MPI_Request request));
+MPI_LITE_CALL(MPI_Pready_list, (int length, const int array_of_partitions[], MPI_Request request));
+MPI_LITE_CALL(MPI_Parrived, (MPI_Request request, int partition, int *flag));
 
 /* Statuses */
 
@@ -1112,6 +1242,7 @@ MPI_LITE_CALL(MPI_Intercomm_create, (MPI_Comm local_comm, int local_leader, MPI_
                                      int remote_leader, int tag, MPI_Comm *newintercomm));
 MPI_LITE_CALL(MPI_Intercomm_merge, (MPI_Comm intercomm, int high, MPI_Comm *newintracomm));
 MPI_LITE_CALL(MPI_Comm_free, (MPI_Comm * comm));
+MPI_LITE_CALL(MPI_Comm_disconnect, (MPI_Comm * comm));
 
 /* Attributes and names */
 
@@ -1308,7 +1439,204 @@ MPI_LITE_CALL(MPI_Pack_external_size_c,
 
 /* Sessions */
 
+MPI_LITE_CALL(MPI_Session_init, (MPI_Info info, MPI_Errhandler errhandler, MPI_Session *session));
+MPI_LITE_CALL(MPI_Session_finalize, (MPI_Session * session));
+MPI_LITE_CALL(MPI_Session_get_info, (MPI_Session session, MPI_Info *info_used));
+MPI_LITE_CALL(MPI_Session_get_num_psets, (MPI_Session session, MPI_Info info, int *npset_names));
+MPI_LITE_CALL(MPI_Session_get_nth_pset,
+              (MPI_Session session, MPI_Info info, int n, int *pset_len, char *pset_name));
+MPI_LITE_CALL(MPI_Session_get_pset_info,
+              (MPI_Session session, const char *pset_name, MPI_Info *info));
+MPI_LITE_CALL(MPI_Group_from_session_pset,
+              (MPI_Session session, const char *pset_name, MPI_Group *newgroup));
+MPI_LITE_CALL(MPI_Comm_create_from_group, (MPI_Group group, const char *stringtag, MPI_Info info,
+                                           MPI_Errhandler errhandler, MPI_Comm *newcomm));
+MPI_LITE_CALL(MPI_Intercomm_create_from_groups,
+              (MPI_Group local_group, int local_leader, MPI_Group remote_group, int remote_leader,
+               const char *stringtag, MPI_Info info, MPI_Errhandler errhandler,
+               MPI_Comm *newintercomm));
+MPI_LITE_CALL(MPI_Session_attach_buffer, (MPI_Session session, void *buffer, int size));
+MPI_LITE_CALL(MPI_Session_attach_buffer_c, (MPI_Session session, void *buffer, MPI_Count size));
+MPI_LITE_CALL(MPI_Session_detach_buffer, (MPI_Session session, void *buffer_addr, int *size));
+MPI_LITE_CALL(MPI_Session_detach_buffer_c,
+              (MPI_Session session, void *buffer_addr, MPI_Count *size));
+MPI_LITE_CALL(MPI_Session_flush_buffer, (MPI_Session session));
+MPI_LITE_CALL(MPI_Session_iflush_buffer, (MPI_Session session, MPI_Request *request));
+
 /* The standard ABI */
+
+MPI_LITE_CALL(MPI_Abi_get_version, (int *abi_major, int *abi_minor));
+MPI_LITE_CALL(MPI_Abi_get_info, (MPI_Info * info));
+MPI_LITE_CALL(MPI_Abi_get_fortran_info, (MPI_Info * info));
+MPI_LITE_CALL(MPI_Abi_set_fortran_info, (MPI_Info info));
+MPI_LITE_CALL(MPI_Abi_get_fortran_booleans,
+              (int logical_size, void *logical_true, void *logical_false, int *is_set));
+MPI_LITE_CALL(MPI_Abi_set_fortran_booleans,
+              (int logical_size, void *logical_true, void *logical_false));
+MPI_LITE_CALL(MPI_Comm_toint, (MPI_Comm comm));
+MPI_LITE_DECLARE(MPI_Comm, MPI_Comm_fromint, (int comm));
+MPI_LITE_CALL(MPI_Errhandler_toint, (MPI_Errhandler errhandler));
+MPI_LITE_DECLARE(MPI_Errhandler, MPI_Errhandler_fromint, (int errhandler));
+MPI_LITE_CALL(MPI_File_toint, (MPI_File file));
+MPI_LITE_DECLARE(MPI_File, MPI_File_fromint, (int file));
+MPI_LITE_CALL(MPI_Group_toint, (MPI_Group group));
+MPI_LITE_DECLARE(MPI_Group, MPI_Group_fromint, (int group));
+MPI_LITE_CALL(MPI_Info_toint, (MPI_Info info));
+MPI_LITE_DECLARE(MPI_Info, MPI_Info_fromint, (int info));
+MPI_LITE_CALL(MPI_Message_toint, (MPI_Message message));
+MPI_LITE_DECLARE(MPI_Message, MPI_Message_fromint, (int message));
+MPI_LITE_CALL(MPI_Op_toint, (MPI_Op op));
+MPI_LITE_DECLARE(MPI_Op, MPI_Op_fromint, (int op));
+MPI_LITE_CALL(MPI_Request_toint, (MPI_Request request));
+MPI_LITE_DECLARE(MPI_Request, MPI_Request_fromint, (int request));
+MPI_LITE_CALL(MPI_Session_toint, (MPI_Session session));
+MPI_LITE_DECLARE(MPI_Session, MPI_Session_fromint, (int session));
+MPI_LITE_CALL(MPI_Type_toint, (MPI_Datatype datatype));
+MPI_LITE_DECLARE(MPI_Datatype, MPI_Type_fromint, (int datatype));
+MPI_LITE_CALL(MPI_Win_toint, (MPI_Win win));
+MPI_LITE_DECLARE(MPI_Win, MPI_Win_fromint, (int win));
+
+/* Conversions for Fortran, which the ABI leaves out */
+
+MPI_LITE_CALL(MPI_Status_c2f, (const MPI_Status *c_status, MPI_Fint *f_status));
+MPI_LITE_CALL(MPI_Status_f2c, (const MPI_Fint *f_status, MPI_Status *c_status));
+#define MPI_Comm_c2f MPI_Comm_toint
+#define MPI_Comm_f2c MPI_Comm_fromint
+#define MPI_Errhandler_c2f MPI_Errhandler_toint
+#define MPI_Errhandler_f2c MPI_Errhandler_fromint
+#define MPI_File_c2f MPI_File_toint
+#define MPI_File_f2c MPI_File_fromint
+#define MPI_Group_c2f MPI_Group_toint
+#define MPI_Group_f2c MPI_Group_fromint
+#define MPI_Info_c2f MPI_Info_toint
+#define MPI_Info_f2c MPI_Info_fromint
+#define MPI_Message_c2f MPI_Message_toint
+#define MPI_Message_f2c MPI_Message_fromint
+#define MPI_Op_c2f MPI_Op_toint
+#define MPI_Op_f2c MPI_Op_fromint
+#define MPI_Request_c2f MPI_Request_toint
+#define MPI_Request_f2c MPI_Request_fromint
+#define MPI_Session_c2f MPI_Session_toint
+#define MPI_Session_f2c MPI_Session_fromint
+#define MPI_Type_c2f MPI_Type_toint
+#define MPI_Type_f2c MPI_Type_fromint
+#define MPI_Win_c2f MPI_Win_toint
+#define MPI_Win_f2c MPI_Win_fromint
+
+/* Tools */
+
+MPI_LITE_CALL(MPI_T_init_thread, (int required, int *provided));
+MPI_LITE_CALL(MPI_T_finalize, (void));
+MPI_LITE_CALL(MPI_T_enum_get_info, (MPI_T_enum enumtype, int *num, char *name, int *name_len));
+MPI_LITE_CALL(MPI_T_enum_get_item,
+              (MPI_T_enum enumtype, int indx, int *value, char *name, int *name_len));
+MPI_LITE_CALL(MPI_T_cvar_get_num, (int *num_cvar));
+MPI_LITE_CALL(MPI_T_cvar_get_index, (const char *name, int *cvar_index));
+MPI_LITE_CALL(MPI_T_cvar_get_info,
+              (int cvar_index, char *name, int *name_len, int *verbosity, MPI_Datatype *datatype,
+               MPI_T_enum *enumtype, char *desc, int *desc_len, int *bind, int *scope));
+MPI_LITE_CALL(MPI_T_cvar_handle_alloc,
+              (int cvar_index, void *obj_handle, MPI_T_cvar_handle *handle, int *count));
+MPI_LITE_CALL(MPI_T_cvar_handle_free, (MPI_T_cvar_handle * handle));
+MPI_LITE_CALL(MPI_T_cvar_read, (MPI_T_cvar_handle handle, void *buf));
+MPI_LITE_CALL(MPI_T_cvar_write, (MPI_T_cvar_handle handle, const void *buf));
+MPI_LITE_CALL(MPI_T_pvar_get_num, (int *num_pvar));
+MPI_LITE_CALL(MPI_T_pvar_get_index, (const char *name, int var_class, int *pvar_index));
+MPI_LITE_CALL(MPI_T_pvar_get_info,
+              (int pvar_index, char *name, int *name_len, int *verbosity, int *var_class,
+               MPI_Datatype *datatype, MPI_T_enum *enumtype, char *desc, int *desc_len, int *bind,
+               int *readonly, int *continuous, int *atomic));
+MPI_LITE_CALL(MPI_T_pvar_session_create, (MPI_T_pvar_session * pe_session));
+MPI_LITE_CALL(MPI_T_pvar_session_free, (MPI_T_pvar_session * pe_session));
+MPI_LITE_CALL(MPI_T_pvar_handle_alloc, (MPI_T_pvar_session pe_session, int pvar_index,
+                                        void *obj_handle, MPI_T_pvar_handle *handle, int *count));
+MPI_LITE_CALL(MPI_T_pvar_handle_free, (MPI_T_pvar_session pe_session, MPI_T_pvar_handle *handle));
+MPI_LITE_CALL(MPI_T_pvar_start, (MPI_T_pvar_session pe_session, MPI_T_pvar_handle handle));
+MPI_LITE_CALL(MPI_T_pvar_stop, (MPI_T_pvar_session pe_session, MPI_T_pvar_handle handle));
+MPI_LITE_CALL(MPI_T_pvar_reset, (MPI_T_pvar_session pe_session, MPI_T_pvar_handle handle));
+MPI_LITE_CALL(MPI_T_pvar_read,
+              (MPI_T_pvar_session pe_session, MPI_T_pvar_handle handle, void *buf));
+MPI_LITE_CALL(MPI_T_pvar_readreset,
+              (MPI_T_pvar_session pe_session, MPI_T_pvar_handle handle, void *buf));
+MPI_LITE_CALL(MPI_T_pvar_write,
+              (MPI_T_pvar_session pe_session, MPI_T_pvar_handle handle, const void *buf));
+MPI_LITE_CALL(MPI_T_source_get_num, (int *num_sources));
+MPI_LITE_CALL(MPI_T_source_get_info,
+              (int source_index, char *name, int *name_len, char *desc, int *desc_len,
+               MPI_T_source_order *ordering, MPI_Count *ticks_per_second, MPI_Count *max_ticks,
+               MPI_Info *info));
+MPI_LITE_CALL(MPI_T_source_get_timestamp, (int source_index, MPI_Count *timestamp));
+MPI_LITE_CALL(MPI_T_event_get_num, (int *num_events));
+MPI_LITE_CALL(MPI_T_event_get_index, (const char *name, int *event_index));
+MPI_LITE_CALL(MPI_T_event_get_info,
+              (int event_index, char *name, int *name_len, int *verbosity,
+               MPI_Datatype array_of_datatypes[], MPI_Aint array_of_displacements[],
+               int *num_elements, MPI_T_enum *enumtype, MPI_Info *info, char *desc, int *desc_len,
+               int *bind));
+MPI_LITE_CALL(MPI_T_event_handle_alloc, (int event_index, void *obj_handle, MPI_Info info,
+                                         MPI_T_event_registration *event_registration));
+MPI_LITE_CALL(MPI_T_event_handle_set_info,
+              (MPI_T_event_registration event_registration, MPI_Info info));
+MPI_LITE_CALL(MPI_T_event_handle_get_info,
+              (MPI_T_event_registration event_registration, MPI_Info *info_used));
+MPI_LITE_CALL(MPI_T_event_handle_free,
+              (MPI_T_event_registration event_registration, void *user_data,
+               MPI_T_event_free_cb_function *free_cb_function));
+MPI_LITE_CALL(MPI_T_event_register_callback,
+              (MPI_T_event_registration event_registration, MPI_T_cb_safety cb_safety,
+               MPI_Info info, void *user_data, MPI_T_event_cb_function *event_cb_function));
+MPI_LITE_CALL(MPI_T_event_callback_set_info, (MPI_T_event_registration event_registration,
+                                              MPI_T_cb_safety cb_safety, MPI_Info info));
+MPI_LITE_CALL(MPI_T_event_callback_get_info, (MPI_T_event_registration event_registration,
+                                              MPI_T_cb_safety cb_safety, MPI_Info *info_used));
+MPI_LITE_CALL(MPI_T_event_set_dropped_handler,
+              (MPI_T_event_registration event_registration,
+               MPI_T_event_dropped_cb_function *dropped_cb_function));
+MPI_LITE_CALL(MPI_T_event_read,
+              (MPI_T_event_instance event_instance, int element_index, void *buffer));
+MPI_LITE_CALL(MPI_T_event_copy, (MPI_T_event_instance event_instance, void *buffer));
+MPI_LITE_CALL(MPI_T_event_get_timestamp,
+              (MPI_T_event_instance event_instance, MPI_Count *event_timestamp));
+MPI_LITE_CALL(MPI_T_event_get_source, (MPI_T_event_instance event_instance, int *source_index));
+MPI_LITE_CALL(MPI_T_category_get_num, (int *num_cat));
+MPI_LITE_CALL(MPI_T_category_changed, (int *update_number));
+MPI_LITE_CALL(MPI_T_category_get_index, (const char *name, int *cat_index));
+MPI_LITE_CALL(MPI_T_category_get_info,
+              (int cat_index, char *name, int *name_len, char *desc, int *desc_len, int *num_cvars,
+               int *num_pvars, int *num_categories));
+MPI_LITE_CALL(MPI_T_category_get_num_events, (int cat_index, int *num_events));
+MPI_LITE_CALL(MPI_T_category_get_cvars, (int cat_index, int len, int indices[]));
+MPI_LITE_CALL(MPI_T_category_get_pvars, (int cat_index, int len, int indices[]));
+MPI_LITE_CALL(MPI_T_category_get_events, (int cat_index, int len, int indices[]));
+MPI_LITE_CALL(MPI_T_category_get_categories, (int cat_index, int len, int indices[]));
+
+/* Unsupported calls */
+
+MPI_LITE_CALL(MPI_Comm_spawn,
+              (const char *command, char *argv[], int maxprocs, MPI_Info info, int root,
+               MPI_Comm comm, MPI_Comm *intercomm, int array_of_errcodes[]));
+MPI_LITE_CALL(MPI_Comm_spawn_multiple,
+              (int count, char *array_of_commands[], char **array_of_argv[],
+               const int array_of_maxprocs[], const MPI_Info array_of_info[], int root,
+               MPI_Comm comm, MPI_Comm *intercomm, int array_of_errcodes[]));
+MPI_LITE_CALL(MPI_Open_port, (MPI_Info info, char *port_name));
+MPI_LITE_CALL(MPI_Close_port, (const char *port_name));
+MPI_LITE_CALL(MPI_Comm_accept,
+              (const char *port_name, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *newcomm));
+MPI_LITE_CALL(MPI_Comm_connect,
+              (const char *port_name, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *newcomm));
+MPI_LITE_CALL(MPI_Comm_join, (int fd, MPI_Comm *intercomm));
+MPI_LITE_CALL(MPI_Publish_name, (const char *service_name, MPI_Info info, const char *port_name));
+MPI_LITE_CALL(MPI_Unpublish_name, (const char *service_name, MPI_Info info, const char *port_name));
+MPI_LITE_CALL(MPI_Lookup_name, (const char *service_name, MPI_Info info, char *port_name));
+MPI_LITE_CALL(MPI_Register_datarep,
+              (const char *datarep, MPI_Datarep_conversion_function *read_conversion_fn,
+               MPI_Datarep_conversion_function *write_conversion_fn,
+               MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state));
+MPI_LITE_CALL(MPI_Register_datarep_c,
+              (const char *datarep, MPI_Datarep_conversion_function_c *read_conversion_fn,
+               MPI_Datarep_conversion_function_c *write_conversion_fn,
+               MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state));
 
 /* Deprecated and removed names */
 

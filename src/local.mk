@@ -7,6 +7,8 @@ libcore_la_CFLAGS = $(AM_CFLAGS) $(SPEED_CFLAGS) -fvisibility=hidden
 libcore_la_LDFLAGS =
 libcore_la_LIBADD = $(UCX_LIBS) $(PMIX_LIBS) $(HWLOC_LIBS) -lpthread -ldl
 libcore_la_SOURCES = \
+    src/p2p/partitioned.c src/p2p/partitioned.h src/progress/generalized.c \
+    src/progress/generalized.h src/base/lock.c src/base/lock.h \
     src/stream/allreduce.c src/stream/deferred.c src/stream/deferred.h src/stream/enqueue.c \
     src/stream/enqueue.h src/stream/mailbox.c src/stream/mailbox.h src/stream/pairing.c \
     src/stream/pairing.h src/stream/port.h src/stream/relay.c src/stream/relay.h \
@@ -61,8 +63,10 @@ libmpi_lite_la_CFLAGS = $(AM_CFLAGS) $(SPEED_CFLAGS)
 libmpi_lite_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^(P?MPI|MPIX)_'
 libmpi_lite_la_LIBADD = libcore.la
 libmpi_lite_la_SOURCES = \
+    src/api/partitioned.c src/api/sessions.c \
     src/api/completion.h src/api/legs.h src/api/streams.c \
     src/api/allocation.c src/api/cuda.c \
+    src/api/abi.c src/api/tools.c src/api/unsupported.c \
     src/api/argument.c src/api/argument.h src/api/attributes.c src/api/call.c src/api/call.h \
     src/api/cartesian.c src/api/collective_forms.c src/api/collective_forms.h \
     src/api/collectives.c src/api/communicators.c src/api/completion.c src/api/construction.c \

@@ -11,6 +11,7 @@ LDADD = libtest.a libmpi-lite.la
 check_LIBRARIES = libtest.a
 libtest_a_SOURCES = tests/mpi/test.c tests/mpi/test.h
 mpi_tests = \
+	tests/mpi/abi.mpi \
 	tests/mpi/attributes.mpi \
 	tests/mpi/bad_arguments.mpi \
 	tests/mpi/barriers.mpi \
@@ -25,6 +26,10 @@ mpi_tests = \
 	tests/mpi/operators.mpi \
 	tests/mpi/reductions.mpi \
 	tests/mpi/send_modes.mpi \
+	tests/mpi/tools.mpi \
+	tests/mpi/sessions.mpi \
+	tests/mpi/special_requests.mpi \
+	tests/mpi/threads.mpi \
 	tests/mpi/topologies.mpi
 
 library_tests = \
