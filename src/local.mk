@@ -75,6 +75,13 @@ libmpi_lite_la_SOURCES = \
     src/api/point_to_point.c src/api/reductions.c src/api/requests.c src/api/send_buffers.c \
     src/api/statuses.c src/api/type_constructors.c
 
+# The same objects under the standard ABI's name, without the extensions.
+lib_LTLIBRARIES += libmpi_abi.la
+libmpi_abi_la_SOURCES =
+libmpi_abi_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^P?MPI_'
+libmpi_abi_la_LIBADD = $(am_libmpi_lite_la_OBJECTS) libcore.la
+libmpi_abi_la_DEPENDENCIES = $(libmpi_abi_la_LIBADD)
+
 dist_man_MANS += man/mpi-lite.7 man/mpi-lite-info.1 man/MPIX_Barrier_ranks.3 man/MPIX_Print_config.3 \
     man/MPIX_Cuda_pin.3 man/MPIX_Cuda_select_device.3 man/MPIX_Query_cuda_support.3 \
     man/MPIX_Send_enqueue.3 man/MPIX_Stream_create.3

@@ -8,7 +8,8 @@ bin_mpicc_LDADD =
 src/mpicc/mpicc.$(OBJEXT): src/mpicc/install-paths.h
 src/mpicc/install-paths.h: FORCE
 	$(AM_V_at)$(MKDIR_P) src/mpicc
-	$(AM_V_at)printf '#define %s "%s"\n' INCLUDEDIR '$(includedir)' LIBDIR '$(libdir)' >$@.new
+	$(AM_V_at)printf '#define %s "%s"\n' INCLUDEDIR '$(includedir)' LIBDIR '$(libdir)' \
+	    ABI_LIBDIR '$(abi_libdir)' >$@.new
 	$(AM_V_at)if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 FORCE:
 CLEANFILES += src/mpicc/install-paths.h

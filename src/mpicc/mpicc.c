@@ -15,6 +15,7 @@ enum {
     COMPILE_FLAGS = 1 << 1,
     ARGUMENTS = 1 << 2,
     LINK_FLAGS = 1 << 3,
+    LIBRARY_NAME = 1 << 4, /* only ever an answer */
     EVERYTHING = COMPILER | COMPILE_FLAGS | ARGUMENTS | LINK_FLAGS,
 };
 
@@ -36,7 +37,7 @@ static const struct query {
     {"showme:link", LINK_FLAGS, NULL},
     {"showme:incdirs", 0, INCLUDEDIR},
     {"showme:libdirs", 0, LIBDIR},
-    {"showme:libs", 0, "mpi-lite"},
+    {"showme:libs", LIBRARY_NAME, NULL},
     {"showme:version", 0, PACKAGE_STRING},
 };
 
@@ -59,6 +60,11 @@ static const struct query *find_query(const char *argument)
 static bool is_cxx_name(const char *name)
 {
     return strstr(name, "cxx") || strstr(name, "c++") || strstr(name, "CC");
+}
+
+static const char *library_name(void)
+{
+    return strstr(program_invocation_short_name, "_abi") ? "mpi_abi" : "mpi-lite";
 }
 
 static void add_compiler(struct strings *command)
@@ -113,8 +119,10 @@ static struct strings build_command(unsigned parts, const struct strings *argume
     if (parts & LINK_FLAGS) {
         strings_add(&command, "-L" LIBDIR);
         strings_add(&command, "-Wl,-rpath," LIBDIR);
-        strings_add(&command, "-lmpi-lite");
+        strings_addf(&command, "-l%s", library_name());
     }
+    if (parts & LIBRARY_NAME)
+        strings_add(&command, library_name());
     return command;
 }
 

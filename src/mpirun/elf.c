@@ -43,7 +43,7 @@ static bool next_entry(const struct elf *elf, uint64_t *offset, int64_t tag, uin
     return false;
 }
 
-static void add_needed(const struct elf *elf, struct strings *libraries)
+static void read_linkage(const struct elf *elf, struct linkage *linkage)
 {
     Elf64_Phdr dynamic, loaded;
     if (!find_segment(elf, PT_DYNAMIC, NULL, &dynamic))
@@ -56,20 +56,22 @@ static void add_needed(const struct elf *elf, struct strings *libraries)
     for (offset = dynamic.p_offset; next_entry(elf, &offset, DT_NEEDED, &name);) {
         char library[NAME_MAX + 1] = "";
         if (pread(elf->fd, library, NAME_MAX, (off_t)(names + name)) > 0)
-            strings_add(libraries, library);
+            strings_add(&linkage->libraries, library);
     }
+    offset = dynamic.p_offset;
+    linkage->has_rpath = next_entry(elf, &offset, DT_RPATH, &name);
 }
 
-struct strings elf_needed_libraries(int directory, const char *path)
+struct linkage elf_read_linkage(int directory, const char *path)
 {
-    struct strings libraries = {0};
+    struct linkage linkage = {0};
     struct elf elf = {.fd = openat(directory, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
     if (elf.fd < 0)
-        return libraries;
+        return linkage;
     if (read_at(&elf, 0, &elf.header, sizeof elf.header) &&
         memcmp(elf.header.e_ident, ELFMAG, SELFMAG) == 0 &&
         elf.header.e_ident[EI_CLASS] == ELFCLASS64)
-        add_needed(&elf, &libraries);
+        read_linkage(&elf, &linkage);
     close(elf.fd);
-    return libraries;
+    return linkage;
 }

@@ -2,5 +2,10 @@
 
 #include "mpirun/util.h"
 
-/* The shared libraries that a program names; none unless it is a readable 64-bit ELF file. */
-struct strings elf_needed_libraries(int directory, const char *path);
+struct linkage {
+    struct strings libraries; /* the shared ones that the program names, in order */
+    bool has_rpath;           /* DT_RPATH, not DT_RUNPATH */
+};
+
+/* Empty unless the program is a readable 64-bit ELF file. */
+struct linkage elf_read_linkage(int directory, const char *path);

@@ -89,6 +89,17 @@ void environment_set_value(struct strings *environment, const char *name, const 
     free(variable);
 }
 
+void environment_extend(struct strings *environment, const char *name, const char *first,
+                        const char *last)
+{
+    const char *old = environment_get(environment, name);
+    bool empty = !old || !*old; /* an empty item would stand for the working directory */
+    char *value = text("%s%s%s%s%s", first, *first && !empty ? ":" : "", empty ? "" : old,
+                       *last && (*first || !empty) ? ":" : "", last);
+    environment_set_value(environment, name, value);
+    free(value);
+}
+
 void environment_unset(struct strings *environment, const char *name)
 {
     char **variable = find(environment, name);

@@ -19,5 +19,9 @@ void environment_set_value(struct strings *environment, const char *name, const 
 void environment_unset(struct strings *environment, const char *name);
 void environment_set_all(struct strings *environment, const struct strings *variables);
 
+/* Adds to each end of a list that colons separate; "" adds nothing. */
+void environment_extend(struct strings *environment, const char *name, const char *first,
+                        const char *last);
+
 void environment_add_one_host_defaults(struct strings *environment);
 void environment_set_rank(struct strings *environment, const struct rank_numbers *numbers);

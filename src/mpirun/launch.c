@@ -1,5 +1,6 @@
 #include "mpirun/launch.h"
 
+#include "mpirun/abi.h"
 #include "mpirun/environment.h"
 #include "mpirun/guard.h"
 #include "mpirun/leak_checkers.h"
@@ -37,6 +38,10 @@ static struct recipe make_recipe(const struct options *options, int app_index,
     char *directory = app->directory ? realpath(app->directory, NULL) : NULL;
     if (directory)
         environment_set_value(&recipe.environment, "PWD", directory);
+    char *path = directory && *recipe.path != '/' ? text("%s/%s", directory, recipe.path)
+                                                  : text("%s", recipe.path);
+    abi_provide_library(&recipe.environment, path);
+    free(path);
     free(directory);
     return recipe;
 }

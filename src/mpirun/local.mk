@@ -1,6 +1,7 @@
 dist_man_MANS += man/mpirun.1
 bin_PROGRAMS += bin/mpirun
 bin_mpirun_SOURCES = \
+	src/mpirun/abi.c src/mpirun/abi.h \
 	src/mpirun/binding.c src/mpirun/binding.h \
 	src/mpirun/elf.c src/mpirun/elf.h \
 	src/mpirun/environment.c src/mpirun/environment.h \
@@ -26,7 +27,7 @@ bin_mpirun_LDADD = $(PMIX_LIBS) $(HWLOC_LIBS)
 
 # The programs' other names, each as NAME:PROGRAM. Where file names ignore case, mpiCC is mpicc: so
 # no such file is in the source tree, and a name that already leads to its program is left alone.
-program_links = mpiexec:mpirun mpicxx:mpicc mpic++:mpicc mpiCC:mpicc
+program_links = mpiexec:mpirun mpicxx:mpicc mpic++:mpicc mpiCC:mpicc mpicc_abi:mpicc mpicxx_abi:mpicc
 for_each_link = for link in $(program_links); do name=$${link%:*} program=$${link\#*:};
 link_programs = $(for_each_link) \
 	    test $$name -ef $$program || { rm -f $$name && $(LN_S) $$program $$name; } || exit; \
@@ -38,14 +39,17 @@ all-local: bin/mpirun$(EXEEXT) bin/mpicc$(EXEEXT)
 clean-local:
 	$(for_each_link) rm -f bin/$$name; done
 
+# The folder that mpirun has every rank search first. Its link leads to libmpi-lite, so that a
+# process which asks for the library by both names gets one copy.
+abi_libdir = $(libdir)/mpi-lite
+abi_link = $(DESTDIR)$(abi_libdir)/libmpi_abi.so.1
+src/mpirun/bin_mpirun-abi.$(OBJEXT): src/mpicc/install-paths.h
+
 install-exec-hook:
 	cd "$(DESTDIR)$(bindir)" && $(link_programs)
-
-install-data-hook:
-	cd "$(DESTDIR)$(man1dir)" && $(for_each_link) \
-	    test $$name.1 -ef $$program.1 || { rm -f $$name.1 && \
-	        echo ".so man1/$$program.1" >$$name.1 && chmod 644 $$name.1; } || exit; \
-	done
+	$(MKDIR_P) "$(DESTDIR)$(abi_libdir)"
+	rm -f "$(abi_link)" && $(LN_S) ../libmpi-lite.so.0 "$(abi_link)"
 
 uninstall-hook:
-	$(for_each_link) rm -f "$(DESTDIR)$(bindir)/$$name" "$(DESTDIR)$(man1dir)/$$name.1"; done
+	$(for_each_link) rm -f "$(DESTDIR)$(bindir)/$$name"; done
+	rm -f "$(abi_link)"

@@ -45,11 +45,11 @@ char *program_find_tool(const char *name)
     return search(AT_FDCWD, name, getenv("PATH"));
 }
 
-/* Such a program would crash, or run as many jobs of one rank. libmpi_abi is not among these: any
- * MPI may stand behind the standard ABI's name. */
+/* Such a program would crash, or run as many jobs of one rank. libmpi_abi is not among these:
+ * abi.c puts ours behind that name. */
 static void refuse_other_mpi(int directory, const char *path, const char *name)
 {
-    struct strings libraries = elf_needed_libraries(directory, path);
+    struct strings libraries = elf_read_linkage(directory, path).libraries;
     for (size_t i = 0; i < libraries.count; i++) {
         const char *library = libraries.items[i];
         if (starts_with(library, "libmpi.so") || starts_with(library, "libmpich.so"))

@@ -47,7 +47,7 @@ test_arguments_never_reach_a_shell() {
 
 test_search_paths_are_the_users_not_the_runtimes() {
     run "${mpirun[@]}" --host n2 printenv PATH LD_LIBRARY_PATH
-    expect_lines out "$PATH" "${LD_LIBRARY_PATH:-}"
+    expect_lines out "$PATH" "$(mpicc --showme:libdirs)/mpi-lite${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 }
 
 test_binding_and_files() {

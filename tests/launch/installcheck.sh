@@ -7,6 +7,8 @@ PATH=${BINDIR:?}:$PATH
 export PKG_CONFIG_PATH=${PKGCONFIGDIR:?}
 unset LD_LIBRARY_PATH MAKEFLAGS
 ring=$SOURCE_DIR/examples/ring.c
+whose=$SOURCE_DIR/tests/launch/whose.c
+libdir=$(mpicc --showme:libdirs)
 
 expect_a_working_ring() {
     run mpiexec -n 4 "$1" # which would refuse a program that had found another MPI
@@ -37,11 +39,63 @@ test_print_config() {
     expect_match out UCX
 }
 
-test_every_program_has_a_man_page() {
-    for name in mpirun mpiexec mpicc mpicxx mpic++ mpiCC; do
-        run ls -L "$BINDIR/$name" "${MANDIR:?}/man1/$name.1"
+test_every_program_and_call_has_a_man_page() {
+    local program name page
+    for program in mpirun mpiexec mpicc mpicxx mpic++ mpiCC mpicc_abi mpicxx_abi mpi-lite-info; do
+        run ls -L "$BINDIR/$program" "${MANDIR:?}/man1/$program.1"
+    done
+    nm -D --defined-only "$libdir/libmpi-lite.so" | grep -oE '\<MPIX?_.*' >calls
+    has_lines calls 400
+    while read -r name; do
+        page=$(sed -n 's/^\.so //p' "$MANDIR/man3/$name.3")
+        expect_match "$MANDIR/${page:-man3/$name.3}" "^\.Nm $name( ,)?$"
+    done <calls
+}
+
+test_abi_wrappers() {
+    for wrapper in mpicc_abi mpicxx_abi; do
+        run $wrapper -Wall -Werror "$ring" -o ring
+        run readelf --dynamic ring
+        expect_match out 'NEEDED.*\[libmpi_abi\.so\.1\]'
+        expect_no_match out libmpi-lite
+        expect_a_working_ring ring
+        run ./ring
     done
 }
+
+test_both_names_lead_to_one_library() {
+    run mpicc_abi "$whose" -Wl,--no-as-needed -lmpi-lite -o whose
+    run mpirun -n 1 ldd ./whose
+    expect_equal "$(grep -c 'libmpi[-_]' out)" 1
+}
+
+if [ -n "${MPI_ABI_HEADER:-}" ]; then
+    mpich=${MPI_ABI_HEADER%/include/*}
+    export MPICH_CC=cc UCX_TLS=self,sm
+
+    expect_two_ranks_of() { # LIBRARY COMMAND...
+        run "${@:2}"
+        expect_sorted out "0 of 2 on $1" "1 of 2 on $1"
+    }
+
+    test_mpichs_binary_runs_here() {
+        run "$mpich/bin/mpicc_abi" "$whose" -Wl,--enable-new-dtags -o whose
+        expect_two_ranks_of MPICH "$mpich/bin/mpiexec" -n 2 ./whose
+        expect_two_ranks_of mpi-lite mpirun -n 2 whose
+        expect_two_ranks_of mpi-lite mpirun -n 2 sh -c ./whose
+    }
+
+    test_mpichs_binary_with_an_rpath_runs_here() {
+        mkdir elsewhere
+        run "$mpich/bin/mpicc_abi" "$whose" -Wl,--disable-new-dtags -o elsewhere/whose
+        expect_two_ranks_of mpi-lite mpirun -n 2 --wdir elsewhere whose
+    }
+
+    test_our_binary_runs_on_mpich() {
+        run mpicc_abi "$whose" -Wl,--enable-new-dtags -o whose
+        expect_two_ranks_of MPICH env LD_LIBRARY_PATH="$mpich/lib" "$mpich/bin/mpiexec" -n 2 ./whose
+    }
+fi
 
 if command -v cmake >/dev/null; then
     test_cmake() {

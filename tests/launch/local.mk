@@ -22,7 +22,8 @@ EXTRA_DIST += $(launch_tests) \
 	tests/launch/any-runtime.sh \
 	tests/launch/cluster.sh \
 	tests/launch/installcheck.sh \
-	tests/launch/lib.sh
+	tests/launch/lib.sh \
+	tests/launch/whose.c
 
 installcheck-local:
 	$(AM_TESTS_ENVIRONMENT) BINDIR='$(bindir)' MANDIR='$(mandir)' PKGCONFIGDIR='$(pkgconfigdir)' \

@@ -15,6 +15,12 @@ test_each_name_picks_its_language() {
     done
 }
 
+test_abi_names_link_the_standard_library() {
+    expect_equal "$(mpicc_abi -show)" "cc -I$includedir ${link_flags%mpi-lite}mpi_abi"
+    expect_equal "$(mpicxx_abi -show)" "c++ -I$includedir ${link_flags%mpi-lite}mpi_abi"
+    expect_equal "$(mpicc_abi --showme:libs)" mpi_abi
+}
+
 test_queries() {
     expect_equal "$(mpicc --showme a.c -o a)" "cc -I$includedir a.c -o a $link_flags"
     expect_equal "$(mpicc -showme:compile)" "-I$includedir"
