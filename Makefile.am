@@ -19,6 +19,7 @@ include src/io/local.mk
 include src/rma/local.mk
 include src/mpicc/local.mk
 include src/mpirun/local.mk
+include man/local.mk
 include bench/local.mk
 include examples/local.mk
 include tests/local.mk
