@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "progress/request.h"
 
 static const struct {
     const void *null;
@@ -96,6 +97,15 @@ struct errhandler *arg_errhandler_for(struct call *call, MPI_Errhandler errhandl
     REQUIRE(call, !found->function || kind == HANDLE_UNUSED || found->owner_kind == kind,
             MPI_ERR_ERRHANDLER, "errhandler is for %s, not for %s", kinds[found->owner_kind].noun,
             kinds[kind].noun);
+    return found;
+}
+
+struct request *arg_request(struct call *call, const MPI_Request *request)
+{
+    ARG_POINTER(call, request);
+    struct request *found =
+        call_ok(call) ? arg_handle(call, "request", *request, HANDLE_REQUEST) : NULL;
+    call->comm = found ? found->comm : NULL;
     return found;
 }
 

@@ -176,6 +176,9 @@ static ALWAYS_INLINE struct buffer arg_buffer(struct call *call, const struct bu
 struct errhandler *arg_errhandler_for(struct call *call, MPI_Errhandler errhandler,
                                       enum handle_kind kind);
 
+/* Its communicator becomes the call's. */
+struct request *arg_request(struct call *call, const MPI_Request *request);
+
 /* An operator that can reduce `type`. */
 struct op *arg_op(struct call *call, MPI_Op op, const struct datatype *type);
 

@@ -34,7 +34,21 @@ int call_raise(const char *function, struct comm *comm, int error)
     snprintf(details, sizeof details, "%s%s: %s", error_rank_prefix(), name, error_description());
     error_code_remember(error, details);
     comm = responsible(comm);
-    if (comm->errhandler->function)
-        comm->errhandler->function(&(MPI_Comm){comm->handle}, &(int){error});
+    errhandler_fn *handler = comm->errhandler->function;
+    MPI_Comm handle = comm->handle;
+    int depth = lock_suspend();
+    if (handler)
+        handler(&handle, &(int){error});
+    lock_resume(depth);
     return error;
+}
+
+int call_end_releasing(const struct call *call, struct comm *held)
+{
+    lock_take();
+    int result = call_end(call);
+    if (held)
+        comm_release(held);
+    lock_drop();
+    return result;
 }

@@ -11,6 +11,7 @@
 #include <mpi.h>
 
 #include "base/error.h"
+#include "base/lock.h"
 #include "comm/comm.h"
 
 /* Starts the definition of PMPI_X, with MPI_X as a weak alias that a profiler may replace. */
@@ -36,7 +37,8 @@ struct call {
     int error;
 };
 
-#define CALL ((struct call){.function = __func__})
+/* Begins a call, which must reach call_end() exactly once. */
+#define CALL (lock_take(), (struct call){.function = __func__})
 
 #define REQUIRE(call, condition, class, ...)                  \
     do {                                                      \
@@ -54,8 +56,13 @@ COLD int call_raise(const char *function, struct comm *comm, int error);
 
 static inline int call_end(const struct call *call)
 {
-    return call_ok(call) ? MPI_SUCCESS : call_raise(call->function, call->comm, call->error);
+    int result = call_ok(call) ? MPI_SUCCESS : call_raise(call->function, call->comm, call->error);
+    lock_drop();
+    return result;
 }
+
+/* For a call that holds a reference to `held`, which may be NULL, for the sake of its handler. */
+int call_end_releasing(const struct call *call, struct comm *held);
 
 /* Whether an error on `comm`, which may be NULL, ends the job. */
 bool call_errors_are_fatal(struct comm *comm);

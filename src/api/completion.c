@@ -2,7 +2,7 @@
 #include "api/completion.h"
 
 #include "api/argument.h"
-#include "progress/request.h"
+#include "progress/generalized.h"
 #include "progress/status.h"
 #include "progress/wait.h"
 
@@ -35,10 +35,9 @@ static ALWAYS_INLINE struct batch open_batch(struct call call, enum manner manne
 
 static int close_batch(const struct batch *batch)
 {
-    int result = call_end(&batch->call);
     if (unlikely(batch->failed >= 0))
-        comm_release(batch->call.comm);
-    return result;
+        return call_end_releasing(&batch->call, batch->call.comm);
+    return call_end(&batch->call);
 }
 
 /* NULL for a null or inactive request. Also for the second copy of one that was listed twice. */
@@ -55,25 +54,35 @@ static void report_nothing(MPI_Status *status)
         status->MPI_ERROR = MPI_SUCCESS;
 }
 
+COLD static void note_failure(struct batch *batch, int index, struct comm *comm, int error)
+{
+    if (batch->call.comm)
+        comm_release(batch->call.comm);
+    batch->call.comm = comm ? comm_retain(comm) : NULL;
+    batch->call.error = error;
+    batch->failed = index;
+}
+
 /* Takes the result of a complete request, and returns its error. */
 static int harvest(struct batch *batch, int index, struct request *request, MPI_Status *status)
 {
     int error = request->ops->result(request, status);
-    if (unlikely(error)) {
-        if (batch->failed >= 0)
-            comm_release(batch->call.comm);
-        batch->call.comm = comm_retain(request->comm);
-        batch->call.error = error;
-        batch->failed = index;
+    if (unlikely(error))
+        note_failure(batch, index, request->comm, error);
+    if (batch->manner == PEEK)
+        return error;
+    request->active = false;
+    if (request->persistent)
+        return error;
+    batch->handles[index] = MPI_REQUEST_NULL;
+    if (likely(!request->generalized)) {
+        request_free(request);
+        return error;
     }
-    if (batch->manner != PEEK) {
-        request->active = false;
-        if (!request->persistent) {
-            request_free(request);
-            batch->handles[index] = MPI_REQUEST_NULL;
-        }
-    }
-    return error;
+    int later_error = generalized_free(request);
+    if (later_error)
+        note_failure(batch, index, NULL, later_error);
+    return later_error ? later_error : error;
 }
 
 /* As harvest(), for calls with many statuses. They get MPI_ERROR only once something has failed. */

@@ -1,6 +1,7 @@
 /* Making and freeing communicators. */
 #include "api/construction.h"
 
+#include "coll/collective.h"
 #include "p2p/buffered.h"
 
 #define RESOURCE_KEY "mpi_hw_resource_type"
@@ -151,13 +152,14 @@ API(MPI_Intercomm_merge)(MPI_Comm intercomm, int high, MPI_Comm *newintracomm)
     return call_end_with_comm(&call, made, newintracomm);
 }
 
-API(MPI_Comm_free)(MPI_Comm *comm)
+static int free_comm(struct call call, MPI_Comm *comm, bool waits_for_all)
 {
-    struct call call = CALL;
     ARG_POINTER(&call, comm);
     struct comm *found = call_ok(&call) ? ARG_COMM(&call, *comm) : NULL;
     REQUIRE(&call, !handle_is_predefined(*comm), MPI_ERR_COMM, "%s cannot be freed",
             *comm == MPI_COMM_WORLD ? "MPI_COMM_WORLD" : "MPI_COMM_SELF");
+    if (call_ok(&call) && waits_for_all)
+        call.error = collective_barrier(found);
     if (call_ok(&call))
         call.error = attributes_clear(&found->attributes, *comm);
     if (call_ok(&call)) {
@@ -166,4 +168,14 @@ API(MPI_Comm_free)(MPI_Comm *comm)
         *comm = MPI_COMM_NULL;
     }
     return call_end(&call);
+}
+
+API(MPI_Comm_free)(MPI_Comm *comm)
+{
+    return free_comm(CALL, comm, false);
+}
+
+API(MPI_Comm_disconnect)(MPI_Comm *comm)
+{
+    return free_comm(CALL, comm, true);
 }

@@ -12,16 +12,19 @@
 
 static int initialize(struct call call, int required, int *provided)
 {
-    REQUIRE(&call, runtime.phase == RUNTIME_NOT_STARTED, MPI_ERR_OTHER, "MPI %s",
-            runtime.phase == RUNTIME_RUNNING ? "is initialized already"
+    REQUIRE(&call, runtime.world == RUNTIME_NOT_STARTED, MPI_ERR_OTHER, "MPI %s",
+            runtime.world == RUNTIME_RUNNING ? "is initialized already"
                                              : "cannot start again after MPI_Finalize");
-    REQUIRE(&call,
-            required == MPI_THREAD_SINGLE || required == MPI_THREAD_FUNNELED ||
-                required == MPI_THREAD_SERIALIZED || required == MPI_THREAD_MULTIPLE,
-            MPI_ERR_ARG, "required = %d is none of the MPI_THREAD_ levels", required);
-    if (call_ok(&call))
+    REQUIRE(&call, thread_level_name(required), MPI_ERR_ARG,
+            "required = %d is none of the MPI_THREAD_ levels", required);
+    if (!call_ok(&call))
+        return call_end(&call);
+    if (runtime.phase == RUNTIME_NOT_STARTED)
         runtime_start(required);
-    if (call_ok(&call) && provided)
+    runtime.main_thread = pthread_self();
+    runtime.users++;
+    runtime.world = RUNTIME_RUNNING;
+    if (provided)
         *provided = runtime.thread_level;
     return call_end(&call);
 }
@@ -41,14 +44,18 @@ API(MPI_Init_thread)(int *argc, char ***argv, int required, int *provided)
 API(MPI_Finalize)(void)
 {
     struct call call = CALL;
-    arg_running(&call);
+    REQUIRE(&call, runtime.world == RUNTIME_RUNNING, MPI_ERR_OTHER, "called %s",
+            runtime.world == RUNTIME_NOT_STARTED ? "before MPI_Init" : "twice");
+    bool finalizes = call_ok(&call);
     if (call_ok(&call))
         call.error = attributes_clear(&comm_self->attributes, MPI_COMM_SELF);
     if (call_ok(&call))
         call.error = attributes_clear(&comm_world->attributes, MPI_COMM_WORLD);
+    lock_take(); /* errors are raised while their handlers still exist */
     int result = call_end(&call);
-    if (runtime.phase == RUNTIME_RUNNING)
-        runtime_finish();
+    if (finalizes)
+        runtime_leave_world();
+    lock_drop();
     return result;
 }
 
@@ -65,14 +72,14 @@ API(MPI_Abort)(MPI_Comm comm, int errorcode)
 API(MPI_Initialized)(int *flag)
 {
     struct call call = CALL;
-    CALL_REPORT(&call, flag, runtime.phase != RUNTIME_NOT_STARTED);
+    CALL_REPORT(&call, flag, runtime.world != RUNTIME_NOT_STARTED);
     return call_end(&call);
 }
 
 API(MPI_Finalized)(int *flag)
 {
     struct call call = CALL;
-    CALL_REPORT(&call, flag, runtime.phase == RUNTIME_FINISHED);
+    CALL_REPORT(&call, flag, runtime.world == RUNTIME_FINISHED);
     return call_end(&call);
 }
 

@@ -158,5 +158,5 @@ API(MPI_Group_free)(MPI_Group *group)
         group_release(found);
     }
     *group = MPI_GROUP_NULL;
-    return MPI_SUCCESS;
+    return call_end(&call);
 }

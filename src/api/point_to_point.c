@@ -143,9 +143,7 @@ static int receive_matched(struct call call, struct ending ending, void *buf, MP
     struct comm *held = comm_retain(request->comm);
     *message = MPI_MESSAGE_NULL;
     call.error = end_request(request, ending);
-    int result = call_end(&call);
-    comm_release(held);
-    return result;
+    return call_end_releasing(&call, held);
 }
 
 #define MATCHED(count_t) void *buf, count_t count, MPI_Datatype datatype, MPI_Message *message

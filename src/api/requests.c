@@ -1,15 +1,6 @@
-/* Starting, cancelling and freeing requests. */
+/* Starting, cancelling and freeing requests, and generalized ones. */
 #include "api/argument.h"
-#include "progress/request.h"
-
-static struct request *arg_request(struct call *call, const MPI_Request *request)
-{
-    ARG_POINTER(call, request);
-    struct request *found =
-        call_ok(call) ? arg_handle(call, "request", *request, HANDLE_REQUEST) : NULL;
-    call->comm = found ? found->comm : NULL;
-    return found;
-}
+#include "progress/generalized.h"
 
 static int start_all(struct call call, int count, MPI_Request array_of_requests[])
 {
@@ -40,8 +31,11 @@ API(MPI_Cancel)(MPI_Request *request)
 {
     struct call call = CALL;
     struct request *found = arg_request(&call, request);
-    REQUIRE(&call, found->ops->cancel, MPI_ERR_REQUEST, "this kind of request cannot be cancelled");
-    if (call_ok(&call) && found->active)
+    REQUIRE(&call, found->ops->cancel || found->generalized, MPI_ERR_REQUEST,
+            "this kind of request cannot be cancelled");
+    if (call_ok(&call) && found->generalized)
+        call.error = generalized_cancel(found);
+    else if (call_ok(&call) && found->active)
         found->ops->cancel(found);
     return call_end(&call);
 }
@@ -51,8 +45,32 @@ API(MPI_Request_free)(MPI_Request *request)
     struct call call = CALL;
     struct request *found = arg_request(&call, request);
     if (call_ok(&call)) {
-        request_free(found);
         *request = MPI_REQUEST_NULL;
+        if (found->generalized)
+            call.error = generalized_free(found);
+        else
+            request_free(found);
     }
+    return call_end(&call);
+}
+
+API(MPI_Grequest_start)
+(MPI_Grequest_query_function *query_fn, MPI_Grequest_free_function *free_fn,
+ MPI_Grequest_cancel_function *cancel_fn, void *extra_state, MPI_Request *request)
+{
+    struct call call = CALL;
+    struct generalized_callbacks callbacks = {query_fn, free_fn, cancel_fn, extra_state};
+    arg_running(&call);
+    CALL_REPORT(&call, request, generalized_start(callbacks));
+    return call_end(&call);
+}
+
+API(MPI_Grequest_complete)(MPI_Request request)
+{
+    struct call call = CALL;
+    struct request *found = arg_request(&call, &request);
+    REQUIRE(&call, found->generalized, MPI_ERR_REQUEST, "request is not from MPI_Grequest_start");
+    if (call_ok(&call))
+        call.error = generalized_complete(found);
     return call_end(&call);
 }

@@ -18,7 +18,8 @@ int MPIX_Info_set_hex(MPI_Info info, const char *key, const void *value, int val
     ARG_ARRAY(&call, value, value_size);
     for (int i = 0; i < value_size && call_ok(&call); i++)
         sprintf(text + 2 * i, "%02x", ((const unsigned char *)value)[i]);
-    return call_ok(&call) ? PMPI_Info_set(info, key, text) : call_end(&call);
+    int error = call_end(&call);
+    return error ? error : PMPI_Info_set(info, key, text);
 }
 
 static bool parse_hex(const char *text, void *value, size_t size)

@@ -69,18 +69,19 @@ API(MPI_Type_dup)(MPI_Datatype oldtype, MPI_Datatype *newtype)
     struct datatype *old = begin(maker, oldtype, newtype);
     if (!call_ok(&maker->call))
         return call_end(&maker->call);
-    int error = finish(maker, block_of(old, 1), old, newtype);
-    if (error)
-        return error;
-    struct datatype *copy = handle_object(*newtype);
+    struct call *call = &maker->call;
+    struct datatype *copy = NULL;
+    call->error =
+        datatype_create(block_of(old, 1), &(struct datatype_part){old, 1}, 1, maker->recipe, &copy);
+    if (!call_ok(call))
+        return call_end(call);
     copy->committed = old->committed;
     copy->basic = old->basic;
-    maker->call.error = attributes_copy(&old->attributes, oldtype, &copy->attributes);
-    if (!call_ok(&maker->call)) {
+    call->error = attributes_copy(&old->attributes, oldtype, &copy->attributes);
+    *newtype = call_ok(call) ? copy->handle : MPI_DATATYPE_NULL;
+    if (!call_ok(call))
         datatype_unshare(copy);
-        *newtype = MPI_DATATYPE_NULL;
-    }
-    return call_end(&maker->call);
+    return call_end(call);
 }
 
 static int contiguous(struct maker *maker, MPI_Count count, MPI_Datatype oldtype,

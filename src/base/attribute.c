@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/lock.h"
 #include "base/memory.h"
 
 struct attribute {
@@ -82,9 +83,12 @@ static int run_delete_callback(const struct attribute *attribute, void *owner)
     const struct keyval *keyval = attribute->keyval;
     if (!keyval->delete)
         return MPI_SUCCESS;
-    int id = keyval->id;
-    return callback_result(keyval->delete (owner, id, attribute->value, keyval->state), "delete",
-                           id);
+    struct keyval key = *keyval; /* the callback, or another thread, may free these */
+    void *value = attribute->value;
+    int depth = lock_suspend();
+    int result = key.delete(owner, key.id, value, key.state);
+    lock_resume(depth);
+    return callback_result(result, "delete", key.id);
 }
 
 bool attributes_get(const struct attributes *list, const struct keyval *keyval, void **value)
@@ -139,8 +143,11 @@ static int copy_one(const struct attribute *attribute, void *owner, struct attri
     void *value = attribute->value;
     int wanted = keyval->copy == (attribute_copy_fn *)MPI_COMM_DUP_FN;
     int error = MPI_SUCCESS;
-    if (keyval->copy && !wanted)
+    if (keyval->copy && !wanted) {
+        int depth = lock_suspend();
         error = keyval->copy(owner, keyval->id, keyval->state, attribute->value, &value, &wanted);
+        lock_resume(depth);
+    }
     if (wanted && !error)
         copies->first = new_attribute(keyval, value, copies->first);
     return callback_result(error, "copy", keyval->id);

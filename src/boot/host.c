@@ -121,17 +121,19 @@ static void open_leaders_memory(void)
     header = host_share(sizeof *header);
 }
 
-void host_attach(void)
+void host_attach(bool threaded)
 {
     if (job.local_rank != 0)
         open_leaders_memory();
-    host = header->facts;
 
     cpu_set_t mine;
     if (sched_getaffinity(0, sizeof mine, &mine) != 0)
         memset(&mine, 0xff, sizeof mine); /* the machine has more CPUs than the set holds */
     host_lock();
     CPU_OR(&header->cpus, &header->cpus, &mine);
+    /* A rank's threads would share its outbox, where one could hold up the others for ever. */
+    header->facts.shared_collectives &= !threaded;
+    host = header->facts;
     host_unlock();
 }
 
@@ -160,6 +162,7 @@ void host_start(void)
     host_barrier();
     take_turn_on_cores();
     close(file);
+    host.shared_collectives = header->facts.shared_collectives;
     host.cores = MIN(CPU_COUNT(&header->cpus), header->cpu_quota);
     host.crowded = job.local_size > host.cores;
 }

@@ -9,16 +9,16 @@ extern struct host {
     int64_t start_time;      /* of the leader, on base/clock.h */
     int64_t shm_free;        /* bytes free in /dev/shm when the job began */
     int64_t share_limit;     /* on the sum of host_share(), from `ulimit -f` */
-    bool shared_collectives; /* the leader's setting */
     int cores;               /* that the ranks may use; known after host_start() */
     bool crowded;            /* ranks outnumber those cores; likewise */
+    bool shared_collectives; /* the leader's setting, unless any rank is threaded; likewise */
 } host;
 
 /* Before job_exchange(): the host's leader creates the shared memory and publishes it. */
 void host_offer(void);
 
-/* After job_exchange(): the other ranks open it. */
-void host_attach(void);
+/* After job_exchange(): the other ranks open it. `threaded` is MPI_THREAD_MULTIPLE. */
+void host_attach(bool threaded);
 
 /*
  * Maps `size` zeroed bytes, of which only the touched pages cost anything. Every rank of the host

@@ -88,6 +88,11 @@ int collective_run(const struct collective *call)
     return choice->shared(call, &party);
 }
 
+int collective_barrier(struct comm *comm)
+{
+    return collective_run(&(struct collective){.kind = COLL_BARRIER, .comm = comm});
+}
+
 struct collective collective_describe_allgather(struct comm *comm, const void *mine, void *all,
                                                 int64_t size)
 {

@@ -68,6 +68,8 @@ int collective_run(const struct collective *call);
 /* For request_issue(). The request keeps nothing of `call` but the buffers. */
 struct request *collective_request(const struct collective *call);
 
+int collective_barrier(struct comm *comm);
+
 /* For the library's own data: `size` bytes from each peer of `comm`, in rank order. */
 struct collective collective_describe_allgather(struct comm *comm, const void *mine, void *all,
                                                 int64_t size);

@@ -2,7 +2,7 @@
  * Context ids, and the 64 bits that UCX matches. Each rank picks its own id for a communicator, and
  * a sender uses the receiver's.
  *
- *     | context: 17 | channel: 2 | source: as many as the job needs | tag: the rest |
+ *     | context: 17 | channel: 3 | source: as many as the job needs | tag: the rest |
  *
  * No bit is spare, because UCX hashes only those receives that match on all 64.
  */
@@ -12,14 +12,17 @@
 
 #define CONTEXT_BITS 17
 #define CONTEXT_COUNT (1 << CONTEXT_BITS)
-#define CHANNEL_SHIFT (64 - CONTEXT_BITS - 2)
+#define CHANNEL_BITS 3
+#define CHANNEL_SHIFT (64 - CONTEXT_BITS - CHANNEL_BITS)
 
 /* The kinds of traffic on one communicator, which never match each other. */
 enum channel {
     CHANNEL_USER,
     CHANNEL_COLLECTIVE,
-    CHANNEL_SUBSET, /* among only some of the ranks */
-    CHANNEL_STREAM, /* pairs enqueued operations */
+    CHANNEL_SUBSET,  /* among only some of the ranks */
+    CHANNEL_STREAM,  /* pairs enqueued operations */
+    CHANNEL_PAIRING, /* pairs partitioned requests */
+    CHANNEL_PARTITIONS,
 };
 
 enum {
@@ -44,7 +47,7 @@ void context_release(int context);
 
 static inline uint64_t match_compose(int context, enum channel channel, int source, int tag)
 {
-    return ((uint64_t)context << 2 | channel) << CHANNEL_SHIFT |
+    return ((uint64_t)context << CHANNEL_BITS | channel) << CHANNEL_SHIFT |
            (uint64_t)source << match_bits.tag_width | (uint64_t)tag;
 }
 

@@ -34,7 +34,9 @@ static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *fun
     if (level == UCS_LOG_LEVEL_WARN) { /* which UCX would write into the program's stdout */
         char text[sizeof log_line];
         vsnprintf(text, sizeof text, format, arguments);
-        error_warn("UCX: %s", text);
+        /* Those are our own settings for shared memory, if the user has chosen other transports. */
+        if (!strstr(text, "invalid configuration"))
+            error_warn("UCX: %s", text);
     } else if (!atomic_flag_test_and_set(&log_line_taken)) {
         vsnprintf(log_line, sizeof log_line, format, arguments);
         failure_recorded = true;

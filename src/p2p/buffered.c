@@ -31,15 +31,18 @@ struct flush {
 
 struct send_buffer *buffered_default;
 
+static struct send_buffer *of_a_session;
 static uint64_t copies_made;
 
-int buffered_attach(struct send_buffer **place, void *start, int64_t size)
+int buffered_attach(struct send_buffer **place, void *start, int64_t size, bool for_session)
 {
     if (*place)
         return error_set(MPI_ERR_BUFFER, "a buffer is attached already; detach it first");
     *place = memory_zeroed(1, sizeof **place);
     (*place)->start = start;
     (*place)->size = start == MPI_BUFFER_AUTOMATIC ? INT64_MAX : size;
+    if (for_session)
+        of_a_session = *place;
     return MPI_SUCCESS;
 }
 
@@ -51,6 +54,8 @@ void buffered_detach(struct send_buffer **place, void **start, int64_t *size)
         *start = buffer ? buffer->start : NULL;
         *size = buffer && buffer->start != MPI_BUFFER_AUTOMATIC ? buffer->size : 0;
     }
+    if (of_a_session == buffer)
+        of_a_session = NULL;
     free(buffer);
     *place = NULL;
 }
@@ -77,9 +82,11 @@ static void collect(struct send_buffer *buffer)
 
 void buffered_flush(struct send_buffer *buffer)
 {
-    while (buffer && buffer->pending) {
-        wait_for_op(&buffer->pending->op);
-        free_copy(buffer, &buffer->pending);
+    for (struct wait wait = {.peer = PRESENCE_NOBODY}; buffer && buffer->pending;) {
+        if (buffer->pending->op.state == NET_PENDING)
+            wait_step(&wait);
+        else
+            free_copy(buffer, &buffer->pending);
     }
 }
 
@@ -126,7 +133,7 @@ int buffered_send(const struct buffer *data, const struct route *route)
         return MPI_SUCCESS;
     struct send_buffer *buffer = route->comm->send_buffer;
     if (!buffer)
-        buffer = buffered_default;
+        buffer = buffered_default ? buffered_default : of_a_session;
     if (!buffer)
         return error_set(MPI_ERR_BUFFER, "a buffered send needs MPI_Buffer_attach first");
 

@@ -10,8 +10,8 @@
 /* The process's buffer. A communicator's own, if it has one, is used instead. */
 extern struct send_buffer *buffered_default;
 
-/* `start` may be MPI_BUFFER_AUTOMATIC. */
-int buffered_attach(struct send_buffer **place, void *start, int64_t size);
+/* `start` may be MPI_BUFFER_AUTOMATIC. The latest session's buffer serves where no other does. */
+int buffered_attach(struct send_buffer **place, void *start, int64_t size, bool for_session);
 
 /* Waits for the pending messages. Gives back what was attached, if `start` is not NULL. */
 void buffered_detach(struct send_buffer **place, void **start, int64_t *size);

@@ -16,7 +16,7 @@ struct transfer {
         struct net_message *matched;
         struct transfer *send; /* the other half of a send-receive */
     };
-    void *copy; /* of the data to send, if the user's buffer is about to be overwritten */
+    void *copy; /* memory of its own, such as for data that the receive is about to overwrite */
 };
 
 static struct request *spares;
@@ -114,6 +114,15 @@ struct request *p2p_receive_request(const struct leg *receive)
     static const struct request_ops ops = {start_receive, is_complete, receive_result, cancel,
                                            destroy};
     return &new_transfer(&ops, receive)->request;
+}
+
+struct request *p2p_receive_int_request(const struct route *route, const int **value)
+{
+    int *place = memory_zeroed(1, sizeof *place);
+    struct request *request =
+        p2p_receive_request(&(struct leg){buffer_of_bytes(place, sizeof *place), *route});
+    *value = transfer_of(request)->copy = place;
+    return request;
 }
 
 static int start_matched(struct request *request)

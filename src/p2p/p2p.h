@@ -53,6 +53,9 @@ struct request *p2p_send_request(const struct leg *send, enum send_mode mode);
 struct request *p2p_receive_request(const struct leg *receive);
 struct request *p2p_matched_request(const struct buffer *buffer, MPI_Message message);
 
+/* The int is the request's own, so the request may be freed while it is pending. */
+struct request *p2p_receive_int_request(const struct route *route, const int **value);
+
 /* The two legs may have the same buffer. */
 struct request *p2p_send_receive_request(const struct leg *send, const struct leg *receive);
 

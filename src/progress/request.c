@@ -26,7 +26,7 @@ int request_start(struct request *request)
 int request_issue(struct request *request, bool persistent, MPI_Request *handle)
 {
     request->persistent = persistent;
-    request->active = false;
+    request->active = request->generalized = false;
     int error = persistent ? MPI_SUCCESS : request_start(request);
     if (error)
         request->ops->destroy(request);

@@ -20,11 +20,12 @@ struct request_ops {
 
 struct request {
     const struct request_ops *ops;
-    struct comm *comm; /* whose error handler applies */
+    struct comm *comm; /* whose error handler applies; NULL for the default */
     MPI_Request handle;
     int peer; /* as in struct wait */
     bool persistent;
     bool active;
+    bool generalized; /* see generalized.h */
     struct request *next;
 };
 

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "base/clock.h"
+#include "base/lock.h"
 #include "boot/host.h"
 #include "boot/job.h"
 #include "progress/presence.h"
@@ -23,6 +24,7 @@
 #define YIELDS_IN_A_COLLECTIVE 16
 
 #define SLEEP_MILLISECONDS 100
+#define LONGEST_NAP (5 * MILLISECOND)
 #define HOT_LOOP_GAP (5 * MICROSECOND)
 #define POLLS_PER_TEST 64
 
@@ -40,6 +42,15 @@ static bool poll_and_count(void)
     return happened;
 }
 
+/* For when no event would wake us: looks again after a fraction of the time waited so far. */
+static void nap(int64_t idle_time)
+{
+    if (idle_time < YIELD_TIME)
+        sched_yield();
+    else
+        nanosleep(&(struct timespec){.tv_nsec = MIN(idle_time / 16, LONGEST_NAP)}, NULL);
+}
+
 static void sleep_once(const struct wait *wait, int64_t idle_time)
 {
     if (net_arm()) {
@@ -48,11 +59,8 @@ static void sleep_once(const struct wait *wait, int64_t idle_time)
         if (!wait->counter || *wait->counter < wait->target)
             net_sleep(SLEEP_MILLISECONDS);
         presence_wake_up(writer);
-    } else if (idle_time < YIELD_TIME) {
-        sched_yield();
-    } else {
-        /* A peer's FIFO is full. Look again after a fraction of the time that this has lasted. */
-        nanosleep(&(struct timespec){.tv_nsec = MIN(idle_time / 16, 5 * MILLISECOND)}, NULL);
+    } else { /* a peer's FIFO is full */
+        nap(idle_time);
     }
     if (idle_hook)
         idle_hook();
@@ -88,9 +96,29 @@ static bool is_worth_spinning(const struct wait *wait)
     return wait->peer != PRESENCE_NOBODY && !wait->counter && presence_works_elsewhere(wait->peer);
 }
 
+/* Another thread may take the event that we wait for, so we neither sleep nor know of no change. */
+static bool step_among_threads(struct wait *wait, bool happened)
+{
+    if (idle_hook)
+        idle_hook();
+    int depth = lock_suspend();
+    if (happened) {
+        wait->spins = wait->yields = 0;
+    } else if (host.crowded || wait->spins++ >= SPIN_POLLS / 8) {
+        int64_t now = clock_nanoseconds();
+        if (wait->yields++ == 0)
+            wait->idle_since = now;
+        nap(now - wait->idle_since);
+    }
+    lock_resume(depth);
+    return true;
+}
+
 bool wait_step(struct wait *wait)
 {
     bool happened = poll_and_count();
+    if (lock_is_enabled())
+        return step_among_threads(wait, happened);
     if (host.crowded && (happened || wait->spins + wait->yields == 0))
         presence_set_has_work(job.local_rank, happened);
     if (happened) {
@@ -113,7 +141,7 @@ static void yield_if_in_hot_loop(void)
     static int64_t last_return;
     int64_t now = clock_nanoseconds();
     if (now - last_return < HOT_LOOP_GAP) {
-        sched_yield();
+        lock_yield();
         now = clock_nanoseconds();
     }
     last_return = now;
@@ -128,7 +156,7 @@ bool wait_poll(void)
         polls++;
     if (polls)
         idle_polls = 0;
-    else if (host.crowded || ++idle_polls >= SPIN_POLLS)
+    else if (host.crowded || lock_is_enabled() || ++idle_polls >= SPIN_POLLS)
         yield_if_in_hot_loop();
     return polls;
 }

@@ -25,7 +25,7 @@ struct wait {
     bool core_is_idle; /* no other rank on this core has work */
 };
 
-/* Returns whether anything happened. */
+/* Returns whether anything may have happened. Other threads may run meanwhile. */
 bool wait_step(struct wait *wait);
 
 static inline void wait_for_op(const struct net_op *op)
@@ -41,7 +41,7 @@ static inline void wait_for_counter(struct wait *wait)
         wait_step(wait);
 }
 
-/* For a test-style call whose condition does not hold yet: likewise, without blocking. */
+/* For a test-style call whose condition does not hold yet: likewise, but no other thread runs. */
 bool wait_poll(void);
 
 /* The hook runs each time that a wait has slept. */

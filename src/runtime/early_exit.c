@@ -14,6 +14,7 @@
 #define STALLED_SAMPLES 4
 
 static void (*finalize_hook)(void);
+static const char *forgotten;
 static pid_t rank_process;
 static bool exits_successfully;
 
@@ -44,18 +45,21 @@ static void end_job_if_all_wait(void)
     next_sample = clock_nanoseconds() + SAMPLE_PERIOD;
     stalled_samples = presence_all_stalled() ? stalled_samples + 1 : 0;
     if (stalled_samples == STALLED_SAMPLES)
-        error_fatal("exited without calling MPI_Finalize, and the other ranks are waiting for it");
+        error_fatal("exited without calling %s, and the other ranks are waiting for it", forgotten);
+}
+
+bool early_exit_warn(const char *missing_call)
+{
+    forgotten = missing_call;
+    error_warn("exited without calling %s", forgotten);
+    wait_set_idle_hook(end_job_if_all_wait);
+    /* We could not tell whether ranks on other hosts are stuck, so their launcher decides. */
+    return !job_spans_hosts();
 }
 
 /* A destructor runs after the program's own exit handlers, which may yet call MPI_Finalize. */
-__attribute__((destructor)) static void finalize_if_forgotten(void)
+__attribute__((destructor)) static void finalize_at_exit(void)
 {
-    if (!finalize_hook || !exits_successfully || getpid() != rank_process)
-        return;
-    error_warn("exited without calling MPI_Finalize");
-    /* We could not tell whether ranks on other hosts are stuck, so their launcher decides. */
-    if (job_spans_hosts())
-        return;
-    wait_set_idle_hook(end_job_if_all_wait);
-    finalize_hook();
+    if (finalize_hook && exits_successfully && getpid() == rank_process)
+        finalize_hook();
 }

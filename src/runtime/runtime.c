@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "base/lock.h"
 #include "base/settings.h"
 #include "boot/hardware.h"
 #include "boot/host.h"
@@ -18,7 +19,7 @@
 
 struct runtime runtime;
 
-static void connect_ranks(void)
+static void connect_ranks(bool threaded)
 {
     job_join();
     settings_load();
@@ -26,7 +27,7 @@ static void connect_ranks(void)
     net_offer();
     job_exchange();
 
-    host_attach();
+    host_attach(threaded);
     presence_attach();
     boards_attach();
     net_attach();
@@ -37,11 +38,31 @@ static void connect_ranks(void)
     net_start();
 }
 
-static const char *thread_level_name(int level)
+#define LEVEL(name) \
+    {               \
+        name, #name \
+    }
+
+static const struct {
+    int level;
+    const char *name;
+} thread_levels[] = {LEVEL(MPI_THREAD_SINGLE), LEVEL(MPI_THREAD_FUNNELED),
+                     LEVEL(MPI_THREAD_SERIALIZED), LEVEL(MPI_THREAD_MULTIPLE)};
+
+const char *thread_level_name(int level)
 {
-    if (level == MPI_THREAD_SINGLE)
-        return "MPI_THREAD_SINGLE";
-    return level == MPI_THREAD_FUNNELED ? "MPI_THREAD_FUNNELED" : "MPI_THREAD_SERIALIZED";
+    for (size_t i = 0; i < COUNT_OF(thread_levels); i++)
+        if (thread_levels[i].level == level)
+            return thread_levels[i].name;
+    return NULL;
+}
+
+int thread_level_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(thread_levels); i++)
+        if (strcmp(thread_levels[i].name, name) == 0)
+            return thread_levels[i].level;
+    return MPI_UNDEFINED;
 }
 
 static struct info *describe_job(void)
@@ -54,20 +75,6 @@ static struct info *describe_job(void)
     return memory_kinds_announce(info);
 }
 
-void runtime_start(int thread_level_wanted)
-{
-    connect_ranks();
-    basic_types_open();
-    ops_open();
-    comms_open();
-    runtime.thread_level = MIN(thread_level_wanted, MPI_THREAD_SERIALIZED);
-    runtime.main_thread = pthread_self();
-    runtime.phase = RUNTIME_RUNNING;
-    handle_open_predefined(MPI_INFO_ENV, HANDLE_INFO, describe_job());
-    stdio_flush_on_crash();
-    early_exit_watch(runtime_finish);
-}
-
 static void await_all_ranks(void)
 {
     fflush(stdout);
@@ -75,10 +82,10 @@ static void await_all_ranks(void)
     buffered_detach(&comm_world->send_buffer, NULL, NULL);
     buffered_detach(&comm_self->send_buffer, NULL, NULL);
     buffered_detach(&buffered_default, NULL, NULL);
-    collective_run(&(struct collective){.kind = COLL_BARRIER, .comm = comm_runtime});
+    collective_barrier(comm_runtime);
 }
 
-void runtime_finish(void)
+static void finish(void)
 {
     early_exit_unwatch();
     await_all_ranks();
@@ -98,6 +105,38 @@ void runtime_finish(void)
     host_detach();
     job_leave();
     runtime.phase = RUNTIME_FINISHED;
+}
+
+static void finish_at_exit(void)
+{
+    if (runtime.users == 0 ||
+        early_exit_warn(runtime.world == RUNTIME_RUNNING ? "MPI_Finalize" : "MPI_Session_finalize"))
+        finish();
+}
+
+void runtime_start(int thread_level)
+{
+    connect_ranks(thread_level == MPI_THREAD_MULTIPLE);
+    basic_types_open();
+    ops_open();
+    comms_open();
+    runtime.thread_level = thread_level;
+    runtime.main_thread = pthread_self();
+    runtime.phase = RUNTIME_RUNNING;
+    handle_open_predefined(MPI_INFO_ENV, HANDLE_INFO, describe_job());
+    stdio_flush_on_crash();
+    early_exit_watch(finish_at_exit);
+    lock_enabled = thread_level == MPI_THREAD_MULTIPLE;
+}
+
+void runtime_leave_world(void)
+{
+    runtime.users--;
+    if (runtime.outlasts_world)
+        await_all_ranks();
+    else
+        finish();
+    runtime.world = RUNTIME_FINISHED;
 }
 
 struct info *runtime_describe_environment(void)

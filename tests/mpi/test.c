@@ -3,6 +3,7 @@
 int rank, size, left, right;
 MPI_Datatype spaced_int;
 enum form form;
+__attribute__((weak)) int thread_level_wanted = MPI_THREAD_SINGLE;
 
 static struct array {
     struct array *next;
@@ -80,7 +81,7 @@ void complete_collective(MPI_Request *request)
 
 int main(void)
 {
-    MPI_Init(NULL, NULL);
+    MPI_Init_thread(NULL, NULL, thread_level_wanted, &(int){0});
     MPI_Comm_rank(WORLD, &rank);
     MPI_Comm_size(WORLD, &size);
     left = (rank + size - 1) % size;

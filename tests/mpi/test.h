@@ -14,6 +14,9 @@
 extern int rank, size;  /* in MPI_COMM_WORLD */
 extern int left, right; /* this rank's neighbours in a ring */
 
+/* MPI_THREAD_SINGLE, unless the test defines it. */
+extern int thread_level_wanted;
+
 void run_tests(void);
 
 _Noreturn void fail(const char *file, int line, const char *what, long long got, long long wanted);

@@ -1,0 +1,51 @@
+#include "base/lock.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+atomic_bool lock_enabled;
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local int held_depth;
+static _Thread_local bool owes_yield;
+
+void lock_take_enabled(void)
+{
+    if (held_depth++ == 0)
+        pthread_mutex_lock(&mutex);
+}
+
+/* The call that enables the lock began without it. */
+void lock_drop_enabled(void)
+{
+    if (held_depth == 0 || --held_depth)
+        return;
+    pthread_mutex_unlock(&mutex);
+    if (owes_yield)
+        sched_yield();
+    owes_yield = false;
+}
+
+int lock_suspend(void)
+{
+    int depth = held_depth;
+    held_depth = 0;
+    if (depth)
+        pthread_mutex_unlock(&mutex);
+    return depth;
+}
+
+void lock_resume(int depth)
+{
+    if (depth)
+        pthread_mutex_lock(&mutex);
+    held_depth = depth;
+}
+
+void lock_yield(void)
+{
+    if (lock_is_enabled() && held_depth)
+        owes_yield = true;
+    else
+        sched_yield();
+}

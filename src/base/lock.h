@@ -1,0 +1,39 @@
+/*
+ * MPI_THREAD_MULTIPLE is one recursive lock. An entry point holds it from its beginning to its end,
+ * except while it waits or runs a callback of the user's. Other programs only test a flag.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "base/compiler.h"
+
+extern atomic_bool lock_enabled;
+
+static inline bool lock_is_enabled(void)
+{
+    return unlikely(atomic_load_explicit(&lock_enabled, memory_order_relaxed));
+}
+
+COLD void lock_take_enabled(void);
+COLD void lock_drop_enabled(void);
+
+static inline void lock_take(void)
+{
+    if (lock_is_enabled())
+        lock_take_enabled();
+}
+
+static inline void lock_drop(void)
+{
+    if (lock_is_enabled())
+        lock_drop_enabled();
+}
+
+/* Lets go of the lock however often this thread has taken it, and takes it back. */
+int lock_suspend(void);
+void lock_resume(int depth);
+
+/* Yields the core: now, or if this thread holds the lock, once it has dropped that. */
+void lock_yield(void);

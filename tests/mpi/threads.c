@@ -1,0 +1,77 @@
+/* Threads make blocking calls at once, each of which needs another thread's to finish. */
+#include <pthread.h>
+
+#include "test.h"
+
+#define THREADS 4
+#define ROUNDS 60
+
+int thread_level_wanted = MPI_THREAD_MULTIPLE;
+
+static MPI_Comm comms[THREADS];
+static MPI_Request generalized;
+
+/* Even threads send synchronously to the odd threads of the next rank. */
+static void pass_messages(int thread, int round)
+{
+    static const int counts[] = {1, 20000};
+    int count = counts[round % 2], *data = malloc(count * sizeof *data);
+    for (int i = 0; i < count; i++)
+        data[i] = pattern(round, i);
+    if (thread % 2 == 0) {
+        MPI_Ssend(data, count, MPI_INT, right, thread, WORLD);
+    } else {
+        MPI_Message message;
+        MPI_Mprobe(left, thread - 1, WORLD, &message, MPI_STATUS_IGNORE);
+        MPI_Mrecv(memset(data, 0, count * sizeof *data), count, MPI_INT, &message,
+                  MPI_STATUS_IGNORE);
+        EXPECT_PATTERN(data, count, 1, round);
+    }
+    free(data);
+}
+
+static void make_and_use_objects(int thread, int round)
+{
+    MPI_Comm made;
+    MPI_Datatype type;
+    int sum = thread + round;
+    MPI_Comm_split(comms[thread], 0, -rank, &made);
+    MPI_Type_dup(MPI_INT, &type);
+    MPI_Allreduce(MPI_IN_PLACE, &sum, 1, type, MPI_SUM, made);
+    EXPECT_EQ(sum, size * (thread + round));
+    MPI_Type_free(&type);
+    MPI_Comm_free(&made);
+}
+
+static void *work(void *argument)
+{
+    int thread = (int)(intptr_t)argument, is_main;
+    MPI_Is_thread_main(&is_main);
+    EXPECT(!is_main);
+    for (int round = 0; round < ROUNDS; round++) {
+        pass_messages(thread, round);
+        make_and_use_objects(thread, round);
+    }
+    if (thread == 0)
+        MPI_Grequest_complete(generalized);
+    return NULL;
+}
+
+void run_tests(void)
+{
+    int level;
+    pthread_t threads[THREADS];
+    MPI_Query_thread(&level);
+    EXPECT_EQ(level, MPI_THREAD_MULTIPLE);
+    MPI_Grequest_start(NULL, NULL, NULL, NULL, &generalized);
+    MPI_Request request = generalized;
+    for (intptr_t i = 0; i < THREADS; i++) {
+        MPI_Comm_dup(WORLD, &comms[i]);
+        pthread_create(&threads[i], NULL, work, (void *)i);
+    }
+    MPI_Waitany(1, &request, &level, MPI_STATUS_IGNORE);
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+        MPI_Comm_free(&comms[i]);
+    }
+}
