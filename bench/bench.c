@@ -110,6 +110,7 @@ int main(int argc, char **argv)
             if (is_wanted(row, argv + 1))
                 measure_sizes(row, argv + 1);
 
+    free_derived_type();
     free(sent);
     free(received);
     MPI_Finalize();

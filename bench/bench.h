@@ -25,3 +25,5 @@ extern char *sent, *received; /* each has room for BUFFER_SIZE bytes */
 void write_payload(char *start, int length, int sender);
 void check_payload(const char *start, int length, int sender);
 void check(int condition);
+
+void free_derived_type(void);

@@ -124,10 +124,15 @@ static struct {
     int count, span, stride;
 } derived;
 
-static void adopt(MPI_Datatype type, int count, int span, int stride)
+void free_derived_type(void)
 {
     if (derived.count)
         MPI_Type_free(&derived.type);
+}
+
+static void adopt(MPI_Datatype type, int count, int span, int stride)
+{
+    free_derived_type();
     MPI_Type_commit(&type);
     derived.type = type;
     derived.count = count;
