@@ -9,7 +9,7 @@ LDADD = libtest.a libmpi-lite.la
 
 # MPI programs, each from the .c file of its name, and with main() from test.c.
 check_LIBRARIES = libtest.a
-libtest_a_SOURCES = tests/mpi/test.c tests/mpi/test.h
+libtest_a_SOURCES = tests/mpi/test.c tests/mpi/test.h tests/mpi/windows.h
 mpi_tests = \
 	tests/mpi/abi.mpi \
 	tests/mpi/attributes.mpi \
@@ -30,7 +30,10 @@ mpi_tests = \
 	tests/mpi/sessions.mpi \
 	tests/mpi/special_requests.mpi \
 	tests/mpi/threads.mpi \
-	tests/mpi/topologies.mpi
+	tests/mpi/topologies.mpi \
+	tests/mpi/window_access.mpi \
+	tests/mpi/window_epochs.mpi \
+	tests/mpi/window_errors.mpi
 
 library_tests = \
 	tests/library/examples.sh \

@@ -1,7 +1,8 @@
-/* Attributes and names, of communicators and of datatypes. */
+/* Attributes and names, of communicators, datatypes and windows. */
 #include "api/argument.h"
 #include "base/error_code.h"
 #include "boot/job.h"
+#include "rma/window.h"
 
 /* What has attributes and a name. */
 struct owner {
@@ -49,11 +50,33 @@ static const int *predefined_value(int id)
     }
 }
 
+static bool is_window_key(int id)
+{
+    return id >= MPI_WIN_BASE && id <= MPI_WIN_MODEL;
+}
+
+static const void *window_value(const struct win *window, int id)
+{
+    static const int model = MPI_WIN_UNIFIED;
+    switch (id) {
+    case MPI_WIN_BASE:
+        return window_self(window)->base;
+    case MPI_WIN_SIZE:
+        return &window_self(window)->size;
+    case MPI_WIN_DISP_UNIT:
+        return &window->disp_unit;
+    case MPI_WIN_CREATE_FLAVOR:
+        return &window->flavor;
+    default:
+        return &model;
+    }
+}
+
 static struct keyval *arg_keyval(struct call *call, int id, enum handle_kind kind)
 {
     struct keyval *keyval = keyval_find(id);
-    REQUIRE(call, !predefined_value(id), MPI_ERR_KEYVAL, "keyval = %d is predefined and read-only",
-            id);
+    REQUIRE(call, !predefined_value(id) && !is_window_key(id), MPI_ERR_KEYVAL,
+            "keyval = %d is predefined and read-only", id);
     REQUIRE(call, keyval, MPI_ERR_KEYVAL, "keyval = %d is not an attribute key", id);
     REQUIRE(call, keyval->owner_kind == kind, MPI_ERR_KEYVAL,
             "keyval = %d was made for another kind of object", id);
@@ -93,12 +116,14 @@ static int get_attribute(struct call call, void *handle, enum handle_kind kind, 
                          void *attribute_val, int *flag)
 {
     struct owner owner = owner_of(&call, handle, kind);
-    const int *predefined = kind == HANDLE_COMM ? predefined_value(id) : NULL;
+    bool predefined =
+        kind == HANDLE_WIN ? is_window_key(id) : kind == HANDLE_COMM && predefined_value(id);
     const struct keyval *keyval = predefined ? NULL : arg_keyval(&call, id, kind);
     ARG_POINTER(&call, attribute_val);
     CALL_REPORT(&call, flag, predefined || attributes_get(owner.attributes, keyval, attribute_val));
     if (call_ok(&call) && predefined)
-        *(const int **)attribute_val = predefined;
+        *(const void **)attribute_val =
+            kind == HANDLE_WIN ? window_value(handle_object(handle), id) : predefined_value(id);
     return call_end(&call);
 }
 
@@ -123,9 +148,14 @@ static int set_name(struct call call, void *handle, enum handle_kind kind, const
 static int get_name(struct call call, void *handle, enum handle_kind kind, char *name,
                     int *resultlen)
 {
-    const char *text = kind == HANDLE_COMM ? "MPI_COMM_NULL" : "MPI_DATATYPE_NULL";
-    if (handle != (kind == HANDLE_COMM ? (void *)MPI_COMM_NULL : (void *)MPI_DATATYPE_NULL))
-        text = owner_of(&call, handle, kind).name;
+    static const struct {
+        const void *handle;
+        const char *name;
+    } nulls[] = {[HANDLE_COMM] = {MPI_COMM_NULL, "MPI_COMM_NULL"},
+                 [HANDLE_DATATYPE] = {MPI_DATATYPE_NULL, "MPI_DATATYPE_NULL"},
+                 [HANDLE_WIN] = {MPI_WIN_NULL, "MPI_WIN_NULL"}};
+    const char *text =
+        handle == nulls[kind].handle ? nulls[kind].name : owner_of(&call, handle, kind).name;
     call_report_string(&call, name, resultlen, MPI_MAX_OBJECT_NAME, text);
     return call_end(&call);
 }
@@ -204,4 +234,42 @@ API(MPI_Type_set_name)(MPI_Datatype datatype, const char *type_name)
 API(MPI_Type_get_name)(MPI_Datatype datatype, char *type_name, int *resultlen)
 {
     return get_name(CALL, datatype, HANDLE_DATATYPE, type_name, resultlen);
+}
+
+API(MPI_Win_create_keyval)
+(MPI_Win_copy_attr_function *win_copy_attr_fn, MPI_Win_delete_attr_function *win_delete_attr_fn,
+ int *win_keyval, void *extra_state)
+{
+    return create_keyval(CALL, HANDLE_WIN, (attribute_copy_fn *)win_copy_attr_fn,
+                         (attribute_delete_fn *)win_delete_attr_fn, win_keyval, extra_state);
+}
+
+API(MPI_Win_free_keyval)(int *win_keyval)
+{
+    return free_keyval(CALL, HANDLE_WIN, win_keyval);
+}
+
+API(MPI_Win_set_attr)(MPI_Win win, int win_keyval, void *attribute_val)
+{
+    return set_attribute(CALL, win, HANDLE_WIN, win_keyval, attribute_val);
+}
+
+API(MPI_Win_get_attr)(MPI_Win win, int win_keyval, void *attribute_val, int *flag)
+{
+    return get_attribute(CALL, win, HANDLE_WIN, win_keyval, attribute_val, flag);
+}
+
+API(MPI_Win_delete_attr)(MPI_Win win, int win_keyval)
+{
+    return delete_attribute(CALL, win, HANDLE_WIN, win_keyval);
+}
+
+API(MPI_Win_set_name)(MPI_Win win, const char *win_name)
+{
+    return set_name(CALL, win, HANDLE_WIN, win_name);
+}
+
+API(MPI_Win_get_name)(MPI_Win win, char *win_name, int *resultlen)
+{
+    return get_name(CALL, win, HANDLE_WIN, win_name, resultlen);
 }

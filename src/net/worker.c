@@ -15,8 +15,6 @@
 #include "net/side.h"
 #include "net/transfer.h"
 
-#define ACTIVE_MESSAGE_WAKE 0
-
 struct worker worker;
 
 static struct plan plan;
@@ -53,6 +51,8 @@ void worker_open(struct worker *opened)
         .field_mask = UCP_PARAM_FIELD_FEATURES,
         .features = UCP_FEATURE_TAG | UCP_FEATURE_WAKEUP | UCP_FEATURE_AM,
     };
+    if (job_spans_hosts())
+        params.features |= UCP_FEATURE_RMA | UCP_FEATURE_AMO64;
     failure_require(ucp_init(&params, config, &opened->context), "start UCX");
     ucp_config_release(config);
 
@@ -73,6 +73,16 @@ void worker_close(struct worker *opened)
     free(opened->endpoints);
 }
 
+void worker_listen(enum active_message kind, ucp_am_recv_callback_t handler)
+{
+    ucp_am_handler_param_t param = {
+        .field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_CB,
+        .id = kind,
+        .cb = handler,
+    };
+    failure_require(ucp_worker_set_am_recv_handler(worker.ucp, &param), "set up a UCX worker");
+}
+
 static ucs_status_t on_wake(void *argument, const void *header, size_t header_size, void *data,
                             size_t size, const ucp_am_recv_param_t *param)
 {
@@ -85,12 +95,7 @@ void net_attach(void)
     derive_plan();
     worker_open(&worker);
     failure_require(ucp_worker_get_efd(worker.ucp, &event_fd), "create a UCX worker");
-    ucp_am_handler_param_t wake = {
-        .field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_CB,
-        .id = ACTIVE_MESSAGE_WAKE,
-        .cb = on_wake,
-    };
-    failure_require(ucp_worker_set_am_recv_handler(worker.ucp, &wake), "create a UCX worker");
+    worker_listen(ACTIVE_MESSAGE_WAKE, on_wake);
     transfers_open(plan.eager_limit);
     directory_publish(worker.address, worker.address_size, plan.geometry);
     failure_check();
@@ -213,7 +218,8 @@ static void print_transports(FILE *stream)
 void net_print_config(FILE *stream)
 {
     fprintf(stream,
-            "UCX: %s\nUCX features: tag, wakeup, am\nUCX transports:", ucp_get_version_string());
+            "UCX: %s\nUCX features: tag, wakeup, am%s\nUCX transports:", ucp_get_version_string(),
+            job_spans_hosts() ? ", rma, amo64" : "");
     print_transports(stream);
     fputc('\n', stream);
     for (const struct plan_setting *it = plan.settings; it < plan.settings + plan.count; it++)

@@ -18,6 +18,13 @@ struct worker {
 /* The one that carries the program's messages. */
 extern struct worker worker;
 
+enum active_message {
+    ACTIVE_MESSAGE_WAKE,
+    ACTIVE_MESSAGE_REMOTE,
+};
+
+void worker_listen(enum active_message kind, ucp_am_recv_callback_t handler);
+
 void worker_open(struct worker *opened);
 void worker_close(struct worker *opened);
 COLD ucp_ep_h worker_connect(struct worker *from, int rank, const void *address);

@@ -79,11 +79,23 @@ void presence_wake_up(int writer)
     shared->asleep--;
 }
 
-void presence_wake_watchers(void)
+static void wake_watchers_of(int writer)
 {
     for (int rank = 0; rank < job.local_size; rank++)
-        if (end_watch(&shared->ranks[rank], job.local_rank))
+        if (end_watch(&shared->ranks[rank], writer))
             net_wake(job.local_ranks[rank]);
+}
+
+void presence_wake_watchers(void)
+{
+    wake_watchers_of(job.local_rank);
+}
+
+void presence_notify_for(int writer)
+{
+    atomic_thread_fence(memory_order_seq_cst);
+    if (atomic_load_explicit(&shared->ranks[writer].watchers, memory_order_relaxed))
+        wake_watchers_of(writer);
 }
 
 bool presence_all_stalled(void)

@@ -52,6 +52,9 @@ static inline void presence_notify(void)
         presence_wake_watchers();
 }
 
+/* For a store that is watched in the name of `writer`, though any rank may make it. */
+void presence_notify_for(int writer);
+
 static inline void presence_count(_Atomic uint64_t *counter)
 {
     uint64_t value = atomic_load_explicit(counter, memory_order_relaxed);

@@ -13,6 +13,7 @@
 #include "comm/board.h"
 #include "cuda/kinds.h"
 #include "p2p/p2p.h"
+#include "rma/window.h"
 #include "runtime/early_exit.h"
 #include "runtime/stdio_setup.h"
 #include "stream/relay.h"
@@ -91,6 +92,7 @@ static void finish(void)
     await_all_ranks();
     relay_stop();
     requests_close();
+    windows_close();
     net_stop();
 
     p2p_close();

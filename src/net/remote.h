@@ -1,0 +1,43 @@
+/* Acting on a rank that makes no matching call: active messages, RMA and atomics. */
+#pragma once
+
+#include "net/net.h"
+
+/* Runs inside net_progress(), so it may not communicate. The bytes are unaligned, and only lent. */
+typedef void remote_listener_fn(const void *message, size_t size);
+
+/* Messages arrive in the order of their sending, and only where someone listens. */
+void remote_listen(remote_listener_fn *listener);
+void remote_tell(struct net_op *op, int rank, const void *message, size_t size);
+
+/* The rest works only in a job of several hosts. */
+
+/* Memory that other ranks may reach, if they have its key. */
+struct exposure {
+    void *registration;
+    void *key;
+    size_t key_size;
+};
+
+struct exposure remote_expose(void *start, size_t size);
+void remote_conceal(struct exposure *exposure);
+
+/* Another rank's exposure. Set the first two fields; the connection is made on first use. */
+struct remote_memory {
+    int rank;
+    const void *key;
+    void *unpacked_key;
+};
+
+void remote_forget(struct remote_memory *memory);
+
+/* `op->buffer` is plain. A put that is no longer pending has left, but may not have arrived. */
+void remote_put(struct net_op *op, struct remote_memory *memory, uint64_t address);
+void remote_get(struct net_op *op, struct remote_memory *memory, uint64_t address);
+
+/* Pending until all earlier puts to `rank` have arrived. */
+void remote_flush(struct net_op *op, int rank);
+
+/* Atomic only among calls of this function: a network card does not heed the CPU's atomics. */
+void remote_fetch_add(struct net_op *op, struct remote_memory *memory, uint64_t address,
+                      const uint64_t *addend, uint64_t *previous);

@@ -1,0 +1,116 @@
+#include "rma/access.h"
+
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "rma/epoch.h"
+#include "rma/lock.h"
+#include "rma/transfer.h"
+
+/* The target's buffer as if the window began at address 0, and its span. False on overflow. */
+static bool place(const struct access *access, struct buffer *target, struct span *span)
+{
+    const struct shape *shape = &access->target.type->shape;
+    int64_t reach = (access->target.count - 1) * access->target.type->extent;
+    int64_t offset;
+    if (__builtin_mul_overflow(access->displacement, access->window->peers[access->rank].disp_unit,
+                               &offset))
+        return false;
+    *target = access->target;
+    target->base = (void *)offset;
+    if (buffer_is_dense(target))
+        return !__builtin_add_overflow(offset, shape->layout.offset, &span->low) &&
+               !__builtin_add_overflow(span->low, buffer_size(target), &span->high);
+    return !__builtin_add_overflow(offset, shape->true_lower.at, &span->low) &&
+           !__builtin_add_overflow(span->low, MIN(reach, 0), &span->low) &&
+           !__builtin_add_overflow(offset, shape->true_upper.at, &span->high) &&
+           !__builtin_add_overflow(span->high, MAX(reach, 0), &span->high);
+}
+
+/* Only its owner knows the range of a dynamic window. */
+static int place_in_range(const struct access *access, struct buffer *target, struct span *span)
+{
+    const struct win *window = access->window;
+    const struct peer *peer = &window->peers[access->rank];
+    if (!place(access, target, span))
+        return error_set(MPI_ERR_RMA_RANGE, "target_disp = %" PRId64 " is beyond any memory",
+                         access->displacement);
+    if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC)
+        return !peer->mapped || regions_hold(&window->attached, target, *span)
+                   ? MPI_SUCCESS
+                   : regions_explain_refusal(access->rank, *span);
+    if (span->low < 0 || span->high > peer->size)
+        return error_set(MPI_ERR_RMA_RANGE,
+                         "target_disp = %" PRId64 " and target_count = %" PRId64
+                         " reach bytes %" PRId64 " to %" PRId64
+                         ", but rank %d's window has %" PRId64,
+                         access->displacement, target->count, span->low, span->high - 1,
+                         access->rank, peer->size);
+    return MPI_SUCCESS;
+}
+
+/*
+ * Atomic actions on one target must exclude each other. If every rank has its memory mapped, they
+ * take turns. Otherwise the target performs them all.
+ */
+static bool takes_turns(const struct win *window)
+{
+    return window->on_one_host && flavor_allocates(window->flavor);
+}
+
+static bool is_direct(const struct access *access)
+{
+    const struct win *window = access->window;
+    if (access->action.atomic)
+        return takes_turns(window) || access->rank == window->comm->rank;
+    return window->peers[access->rank].mapped;
+}
+
+static void perform_directly(const struct access *access, struct buffer target)
+{
+    const struct peer *peer = &access->window->peers[access->rank];
+    target.base = (void *)((uintptr_t)peer->base + (uintptr_t)target.base);
+    if (!flavor_allocates(access->window->flavor))
+        buffer_locate(&target);
+    bool in_turn = access->action.atomic && takes_turns(access->window);
+    if (in_turn)
+        lock_begin_turn(peer);
+    action_perform(&access->action, &target, &access->operand, &access->result);
+    if (in_turn)
+        lock_end_turn(peer);
+}
+
+static bool moves_data(const struct access *access)
+{
+    return buffer_size(access->action.fetches ? &access->target : &access->operand) > 0;
+}
+
+/* `*transfer` is left alone if the access is complete. */
+static int start(const struct access *access, struct transfer **transfer)
+{
+    struct buffer target;
+    struct span span;
+    int error = epoch_check_access(access->window, access->rank);
+    if (error || !moves_data(access))
+        return error;
+    error = place_in_range(access, &target, &span);
+    if (error)
+        return error;
+    epoch_admit(access->window, access->rank);
+    if (is_direct(access))
+        perform_directly(access, target);
+    else
+        *transfer = transfer_start(access, &target, span);
+    return MPI_SUCCESS;
+}
+
+int access_start(const struct access *access, MPI_Request *request)
+{
+    struct transfer *transfer = NULL;
+    int error = access->rank == MPI_PROC_NULL ? MPI_SUCCESS : start(access, &transfer);
+    if (!error && request)
+        error = request_issue(transfer_request(access->window, transfer), false, request);
+    if (transfer)
+        transfers_tidy(access->window, access->rank);
+    return error;
+}

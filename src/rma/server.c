@@ -1,0 +1,187 @@
+#include "rma/server.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "progress/wait.h"
+#include "rma/command.h"
+
+struct errand;
+
+/* A step may start `op`. The next runs when that has ended. */
+typedef void step_fn(struct errand *errand);
+
+/* A command that is being served, or waits to be. */
+struct errand {
+    struct errand *next;
+    struct win *window;
+    step_fn *step; /* NULL after the last */
+    struct net_op op;
+    struct buffer target;
+    bool refused;
+    char *description, *operand; /* in `body`, or on the heap */
+    void *reply;
+    struct command command;
+    char body[];
+};
+
+static struct inbox *inbox_of(const struct errand *errand)
+{
+    return &errand->window->peers[errand->command.origin].inbox;
+}
+
+static void receive(struct errand *errand, struct buffer into)
+{
+    struct route route = window_route(errand->window, errand->command.origin, TAG_BODY);
+    errand->op.buffer = into;
+    message_receive(&errand->op, &route);
+}
+
+static char *receive_to_heap(struct errand *errand, int64_t size)
+{
+    char *room = memory_alloc(size, 1);
+    receive(errand, buffer_of_bytes(room, size));
+    return room;
+}
+
+static void send_reply(struct errand *errand, struct buffer reply)
+{
+    struct route route = window_route(errand->window, errand->command.origin, TAG_REPLY);
+    errand->op.buffer = reply;
+    message_send(&errand->op, &route, false);
+}
+
+/* Nothing else runs meanwhile, which makes the action atomic. */
+static void perform(struct errand *errand)
+{
+    const struct action *action = &errand->command.action;
+    struct buffer operand = buffer_of_bytes(errand->operand, errand->command.operand_size);
+    struct buffer reply = errand->target;
+    if (errand->refused) {
+        reply = buffer_of_bytes(NULL, 0);
+    } else if (action->atomic && action->fetches) {
+        errand->reply = memory_alloc(buffer_size(&errand->target), 1);
+        reply = buffer_of_bytes(errand->reply, buffer_size(&errand->target));
+    }
+    /* A get is sent straight from the window. */
+    if (!errand->refused && (action->atomic || !action->fetches))
+        action_perform(action, &errand->target, &operand, &reply);
+    if (action->fetches)
+        send_reply(errand, reply);
+    errand->step = NULL;
+}
+
+/* The origin has checked the range, unless the window is dynamic. */
+static void find_target(struct errand *errand)
+{
+    const struct win *window = errand->window;
+    struct span span = errand->command.span;
+    void *start = (void *)((uintptr_t)window_self(window)->base + span.low);
+    errand->target = buffer_of_bytes(start, span.high - span.low);
+    if (errand->command.description_size) {
+        errand->target.type = description_read(errand->description, span.high - span.low);
+        errand->target.count = 1;
+    }
+    errand->refused = window->flavor == MPI_WIN_FLAVOR_DYNAMIC &&
+                      !regions_hold(&window->attached, &errand->target, span);
+    if (errand->refused)
+        inbox_of(errand)->refused = span;
+    else
+        buffer_locate(&errand->target);
+}
+
+static void fetch_operand(struct errand *errand)
+{
+    const struct command *command = &errand->command;
+    find_target(errand);
+    errand->step = perform;
+    if (command_has_inline_body(command) || command->operand_size == 0)
+        return;
+    if (command->action.atomic || errand->refused) {
+        errand->operand = receive_to_heap(errand, command->operand_size);
+    } else {
+        receive(errand, errand->target); /* which is all that a put does */
+        errand->step = NULL;
+    }
+}
+
+static void fetch_description(struct errand *errand)
+{
+    const struct command *command = &errand->command;
+    if (command_has_inline_body(command)) {
+        errand->description = errand->body;
+        errand->operand = errand->body + command->description_size;
+    } else if (command->description_size) {
+        errand->description = receive_to_heap(errand, command->description_size);
+    }
+    errand->step = fetch_operand;
+}
+
+static void confirm(struct errand *errand)
+{
+    struct span *refused = &inbox_of(errand)->refused;
+    errand->command.span = *refused;
+    *refused = (struct span){0};
+    send_reply(errand, buffer_of_bytes(&errand->command.span, sizeof errand->command.span));
+    errand->step = NULL;
+}
+
+static void discard(struct errand *errand)
+{
+    if (!command_has_inline_body(&errand->command)) {
+        free(errand->description);
+        free(errand->operand);
+    }
+    if (errand->command.description_size)
+        datatype_release(errand->target.type);
+    free(errand->reply);
+    free(errand);
+}
+
+static bool serve(struct task *task)
+{
+    struct inbox *inbox = CONTAINER_OF(task, struct inbox, task);
+    for (struct errand *errand; (errand = inbox->first) && errand->op.state != NET_PENDING;) {
+        if (errand->step) {
+            errand->step(errand);
+        } else {
+            inbox->first = errand->next;
+            discard(errand);
+        }
+    }
+    return !inbox->first;
+}
+
+static void on_command(const void *message, size_t size)
+{
+    struct errand *errand = memory_alloc(1, sizeof *errand + size - sizeof errand->command);
+    *errand = (struct errand){.op.state = NET_DONE};
+    memcpy((char *)errand + offsetof(struct errand, command), message, size);
+    errand->step = errand->command.confirms ? confirm : fetch_description;
+    errand->window = handle_find(errand->command.window, HANDLE_WIN);
+    if (!errand->window)
+        error_fatal("another rank accessed a window that no longer exists");
+
+    struct inbox *inbox = inbox_of(errand);
+    if (inbox->first) {
+        inbox->last->next = errand;
+    } else {
+        inbox->first = errand;
+        inbox->task.advance = serve;
+        progress_add_task(&inbox->task);
+    }
+    inbox->last = errand;
+}
+
+void server_open(void)
+{
+    remote_listen(on_command);
+}
+
+void server_drain(const struct win *window)
+{
+    for (int rank = 0; rank < window->comm->size; rank++)
+        for (struct wait wait = {.peer = PRESENCE_NOBODY}; window->peers[rank].inbox.first;)
+            wait_step(&wait);
+}

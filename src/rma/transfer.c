@@ -1,0 +1,279 @@
+#include "rma/transfer.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "progress/wait.h"
+#include "rma/command.h"
+
+#define MANY_TRANSFERS 64
+
+enum part {
+    PART_COMMAND,
+    PART_DESCRIPTION,
+    PART_OPERAND,
+    PART_REPLY,
+    PARTS,
+};
+
+struct transfer {
+    struct transfer *next;
+    int refs; /* the outbox's, and the request's */
+    int rank;
+    struct net_op parts[PARTS]; /* each holds a reference to its buffer's type, if it has one */
+    int64_t reply_size;         /* of a command that fetches, unless the target refuses it */
+    struct span refused;        /* the reply to a confirmation */
+    struct command command;
+    char body[]; /* the description, and the operand if it is inline */
+};
+
+static struct transfer *new_transfer(struct win *window, int rank, int64_t body_size)
+{
+    struct transfer *transfer = memory_alloc(1, sizeof *transfer + body_size);
+    memset(transfer, 0, sizeof *transfer);
+    transfer->refs = 1;
+    transfer->rank = rank;
+    for (int part = 0; part < PARTS; part++)
+        transfer->parts[part].state = NET_DONE;
+
+    struct outbox *outbox = &window->peers[rank].outbox;
+    *(outbox->first ? &outbox->last->next : &outbox->first) = transfer;
+    outbox->issued++;
+    return outbox->last = transfer;
+}
+
+static bool is_finished(const struct transfer *transfer)
+{
+    for (int part = 0; part < PARTS; part++)
+        if (transfer->parts[part].state == NET_PENDING)
+            return false;
+    return true;
+}
+
+static void release(struct transfer *transfer)
+{
+    if (--transfer->refs)
+        return;
+    for (int part = 0; part < PARTS; part++)
+        if (transfer->parts[part].buffer.type)
+            datatype_release(transfer->parts[part].buffer.type);
+    free(transfer);
+}
+
+static struct net_op *load(struct transfer *transfer, enum part part, struct buffer buffer)
+{
+    datatype_retain(buffer.type);
+    transfer->parts[part].buffer = buffer;
+    return &transfer->parts[part];
+}
+
+static void expect_reply(const struct win *window, struct transfer *transfer, struct buffer into)
+{
+    struct route route = window_route(window, transfer->rank, TAG_REPLY);
+    message_receive(load(transfer, PART_REPLY, into), &route);
+}
+
+static void send_body(const struct win *window, struct transfer *transfer, enum part part,
+                      struct buffer buffer)
+{
+    struct route route = window_route(window, transfer->rank, TAG_BODY);
+    if (buffer_size(&buffer) > 0)
+        message_send(load(transfer, part, buffer), &route, false);
+}
+
+static void send_command(const struct win *window, struct transfer *transfer, int64_t body_size)
+{
+    const struct peer *peer = &window->peers[transfer->rank];
+    transfer->command.window = peer->handle;
+    transfer->command.origin = window->comm->rank;
+    remote_tell(&transfer->parts[PART_COMMAND], window->comm->group->members[transfer->rank],
+                &transfer->command, sizeof transfer->command + body_size);
+    if (host.crowded && peer->local_rank >= 0)
+        presence_set_has_work(peer->local_rank, true);
+}
+
+/* The target's layout, counted from the start of its span. It has no node if it fills that. */
+static struct layout layout_within(const struct buffer *target, struct span span)
+{
+    if (buffer_is_dense(target))
+        return (struct layout){0};
+    struct layout layout = layout_repeat(layout_retain(target->type->shape.layout), target->count,
+                                         target->type->extent);
+    layout.offset += (intptr_t)target->base - span.low;
+    return layout;
+}
+
+static struct transfer *compose(const struct access *access, const struct buffer *target,
+                                struct span span)
+{
+    struct layout layout = layout_within(target, span);
+    struct command command = {
+        .action = access->action,
+        .span = span,
+        .description_size = layout.size ? description_size(&layout) : 0,
+        .operand_size = buffer_size(&access->operand),
+    };
+    int64_t inline_size = command_has_inline_body(&command) ? command.operand_size : 0;
+    struct transfer *transfer =
+        new_transfer(access->window, access->rank, command.description_size + inline_size);
+    transfer->command = command;
+    if (layout.size)
+        description_write(&layout, transfer->body);
+    buffer_pack(&access->operand, 0, inline_size, transfer->body + command.description_size);
+    layout_release(layout);
+    return transfer;
+}
+
+/* Nothing here waits, so that no other thread's messages come between this command's. */
+static struct transfer *start_command(const struct access *access, const struct buffer *target,
+                                      struct span span)
+{
+    struct win *window = access->window;
+    struct transfer *transfer = compose(access, target, span);
+    const struct command *command = &transfer->command;
+    if (access->action.fetches) {
+        transfer->reply_size = buffer_size(target);
+        expect_reply(window, transfer, access->result);
+    }
+    if (command_has_inline_body(command)) {
+        send_command(window, transfer, command->description_size + command->operand_size);
+    } else {
+        send_command(window, transfer, 0);
+        send_body(window, transfer, PART_DESCRIPTION,
+                  buffer_of_bytes(transfer->body, command->description_size));
+        send_body(window, transfer, PART_OPERAND, access->operand);
+    }
+    /* A reply confirms all that came before it, but does not tell of their refusals. */
+    window->peers[access->rank].outbox.unconfirmed_commands =
+        !access->action.fetches || window->flavor == MPI_WIN_FLAVOR_DYNAMIC;
+    return transfer;
+}
+
+static struct transfer *start_rma(const struct access *access, struct span span)
+{
+    struct peer *peer = &access->window->peers[access->rank];
+    struct transfer *transfer = new_transfer(access->window, access->rank, 0);
+    uint64_t address = peer->base_address + span.low;
+    if (access->action.fetches) {
+        struct buffer into = buffer_of_bytes(buffer_start(&access->result), span.high - span.low);
+        remote_get(load(transfer, PART_REPLY, into), &peer->remote_data, address);
+    } else {
+        remote_put(load(transfer, PART_OPERAND, access->operand), &peer->remote_data, address);
+        peer->outbox.unconfirmed_puts = true;
+    }
+    return transfer;
+}
+
+/* Within a host, UCX would only imitate RMA with messages of its own. */
+static bool suits_rma(const struct access *access)
+{
+    const struct peer *peer = &access->window->peers[access->rank];
+    return peer->remote_data.key && peer->local_rank < 0 && !access->action.atomic &&
+           buffer_is_dense(&access->target) &&
+           buffer_is_plain(access->action.fetches ? &access->result : &access->operand);
+}
+
+struct transfer *transfer_start(const struct access *access, const struct buffer *target,
+                                struct span span)
+{
+    return suits_rma(access) ? start_rma(access, span) : start_command(access, target, span);
+}
+
+void transfers_confirm(struct win *window, int rank)
+{
+    struct outbox *outbox = &window->peers[rank].outbox;
+    if (outbox->unconfirmed_puts)
+        remote_flush(&new_transfer(window, rank, 0)->parts[PART_COMMAND],
+                     window->comm->group->members[rank]);
+    if (outbox->unconfirmed_commands) {
+        struct transfer *transfer = new_transfer(window, rank, 0);
+        transfer->command.confirms = true;
+        expect_reply(window, transfer,
+                     buffer_of_bytes(&transfer->refused, sizeof transfer->refused));
+        send_command(window, transfer, 0);
+    }
+    outbox->unconfirmed_puts = outbox->unconfirmed_commands = false;
+}
+
+/* Returns how many transfers have ever been retired. */
+static uint64_t retire_finished(struct outbox *outbox)
+{
+    for (struct transfer *oldest; (oldest = outbox->first) && is_finished(oldest);) {
+        if (!span_is_empty(oldest->refused))
+            outbox->refused = oldest->refused;
+        outbox->first = oldest->next;
+        outbox->retired++;
+        release(oldest);
+    }
+    return outbox->retired;
+}
+
+void transfers_tidy(struct win *window, int rank)
+{
+    struct outbox *outbox = &window->peers[rank].outbox;
+    if (outbox->issued - retire_finished(outbox) > MANY_TRANSFERS)
+        wait_poll();
+}
+
+int transfers_wait(struct win *window, int rank)
+{
+    struct outbox *outbox = &window->peers[rank].outbox;
+    struct wait wait = {.peer = MAX(window->peers[rank].local_rank, PRESENCE_NOBODY)};
+    for (uint64_t issued = outbox->issued; retire_finished(outbox) < issued;)
+        wait_step(&wait);
+    struct span refused = outbox->refused;
+    outbox->refused = (struct span){0};
+    return span_is_empty(refused) ? MPI_SUCCESS : regions_explain_refusal(rank, refused);
+}
+
+struct transfer_request {
+    struct request request;
+    struct transfer *transfer;
+};
+
+static struct transfer *transfer_of(const struct request *request)
+{
+    return CONTAINER_OF(request, struct transfer_request, request)->transfer;
+}
+
+static int start_request(struct request *request)
+{
+    (void)request; /* the transfer is under way already */
+    return MPI_SUCCESS;
+}
+
+static bool is_request_complete(const struct request *request)
+{
+    return !transfer_of(request) || is_finished(transfer_of(request));
+}
+
+static int request_result(struct request *request, MPI_Status *status)
+{
+    const struct transfer *transfer = transfer_of(request);
+    status_fill_empty(status);
+    if (transfer && transfer->parts[PART_REPLY].arrived.size < transfer->reply_size)
+        return regions_explain_refusal(transfer->rank, transfer->command.span);
+    return MPI_SUCCESS;
+}
+
+static void destroy_request(struct request *request)
+{
+    if (transfer_of(request))
+        release(transfer_of(request));
+    comm_release(request->comm);
+    free(request);
+}
+
+struct request *transfer_request(const struct win *window, struct transfer *transfer)
+{
+    static const struct request_ops ops = {.start = start_request,
+                                           .is_complete = is_request_complete,
+                                           .result = request_result,
+                                           .destroy = destroy_request};
+    struct transfer_request *made = memory_alloc(1, sizeof *made);
+    *made = (struct transfer_request){
+        {.ops = &ops, .comm = comm_retain(window->comm), .peer = PRESENCE_NOBODY}, transfer};
+    if (transfer)
+        transfer->refs++;
+    return &made->request;
+}

@@ -1,0 +1,131 @@
+/* Windows, as objects. docs/one-sided.md has the design. */
+#pragma once
+
+#include "boot/segment.h"
+#include "comm/comm.h"
+#include "net/remote.h"
+#include "p2p/message.h"
+#include "progress/progress.h"
+#include "rma/regions.h"
+
+/* The words of one rank's locks, in its host's segment. lock.c explains them. */
+struct lock_words {
+    _Alignas(CACHE_LINE) _Atomic uint64_t requests;
+    _Atomic uint64_t releases;
+    _Alignas(CACHE_LINE) _Atomic uint64_t turns;
+};
+
+/* How far this rank is with its lock on a target. */
+enum hold {
+    HOLD_NONE,
+    HOLD_DEFERRED, /* until the first access */
+    HOLD_AWAITED,
+    HOLD_TAKEN,
+    HOLD_UNCHECKED, /* the program vouches that nobody competes */
+};
+
+/* Our transfers to one target, oldest first. */
+struct outbox {
+    struct transfer *first, *last;
+    uint64_t issued, retired;
+    bool unconfirmed_commands, unconfirmed_puts; /* they may not have arrived */
+    struct span refused;                         /* empty unless there is a refusal to report */
+};
+
+/* One origin's commands to us, oldest first. Its task runs while there are any. */
+struct inbox {
+    struct task task;
+    struct errand *first, *last;
+    struct span refused; /* likewise */
+};
+
+/* What this rank knows of one rank of the window, which may be itself. */
+struct peer {
+    MPI_Aint size, disp_unit;
+    bool mapped; /* our loads and stores reach its memory, from `base` on */
+    char *base;
+    struct lock_words *locks; /* NULL on another host */
+    int local_rank;           /* negative on another host */
+
+    /* In the peer's own process. A key is NULL if the memory is not exposed. */
+    MPI_Win handle;
+    uint64_t base_address, locks_address;
+    struct remote_memory remote_data, remote_locks;
+
+    enum hold hold;
+    bool exclusive;
+    bool started; /* it is in the group of our MPI_Win_start */
+    struct outbox outbox;
+    struct inbox inbox;
+};
+
+/* The kinds of access epoch. */
+enum epoch {
+    EPOCH_NONE,
+    EPOCH_AFTER_FENCE, /* it takes an access to show that the fence began an epoch */
+    EPOCH_FENCE,
+    EPOCH_START,
+    EPOCH_LOCK,
+    EPOCH_LOCK_ALL,
+};
+
+struct win {
+    struct comm *comm; /* first, for arg_owner() */
+    struct peer *peers;
+    int flavor;
+    int disp_unit; /* as an int, for the attribute */
+    bool on_one_host;
+    struct segment segment;
+    struct regions attached;
+    struct exposure exposed_data, exposed_locks;
+    char *keys; /* those of all peers */
+
+    enum epoch epoch;
+    int locked_count;        /* of lock calls that await their unlock */
+    struct signals *exposed; /* between MPI_Win_post and MPI_Win_wait; otherwise NULL */
+    unsigned sync_count;
+    struct win *next;
+};
+
+/* The tagged messages on a window's communicator. Each kind is matched in order. */
+enum window_tag {
+    TAG_POSTED,
+    TAG_COMPLETED,
+    TAG_BODY, /* what did not fit in a command */
+    TAG_REPLY,
+};
+
+static inline struct route window_route(const struct win *window, int rank, enum window_tag tag)
+{
+    return (struct route){window->comm, CHANNEL_USER, rank, (int)tag};
+}
+
+static inline struct peer *window_self(const struct win *window)
+{
+    return &window->peers[window->comm->rank];
+}
+
+static inline bool flavor_allocates(int flavor)
+{
+    return flavor == MPI_WIN_FLAVOR_ALLOCATE || flavor == MPI_WIN_FLAVOR_SHARED;
+}
+
+/* One rank's arguments. */
+struct window_part {
+    int flavor;
+    void *base; /* only for MPI_WIN_FLAVOR_CREATE */
+    int64_t size, disp_unit;
+    const struct info *hints;
+};
+
+/* Collective. If memory runs out on one rank, it fails on all. */
+int window_create(struct comm *comm, const struct window_part *part, struct win **created);
+
+/* Collective, outside any epoch. Closes the handle. */
+int window_free(struct win *window);
+
+/* Keeps those of the standard's hints that `given`, which may be NULL, has. */
+void window_take_hints(struct win *window, const struct info *given);
+
+/* At Finalize: gives back to UCX what the windows that were never freed still have of it. */
+void windows_close(void);
