@@ -8,14 +8,18 @@ call_pages = \
 	man/MPI_Comm_rank.3 \
 	man/MPI_Comm_spawn.3 \
 	man/MPI_Error_string.3 \
+	man/MPI_File_open.3 \
 	man/MPI_Info_create.3 \
 	man/MPI_Init.3 \
+	man/MPI_Psend_init.3 \
 	man/MPI_Reduce.3 \
 	man/MPI_Send.3 \
+	man/MPI_Session_init.3 \
 	man/MPI_T_init_thread.3 \
 	man/MPI_Type_commit.3 \
 	man/MPI_Type_struct.3 \
-	man/MPI_Wait.3
+	man/MPI_Wait.3 \
+	man/MPI_Win_create.3
 man_MANS = $(call_pages)
 EXTRA_DIST += man/calls.awk $(call_pages:.3=.mdoc)
 CLEANFILES += $(call_pages)

@@ -79,7 +79,7 @@ if [ -n "${MPI_ABI_HEADER:-}" ]; then
     }
 
     test_mpichs_binary_runs_here() {
-        run "$mpich/bin/mpicc_abi" "$whose" -Wl,--enable-new-dtags -o whose
+        run "$mpich/bin/mpicc_abi" "$whose" "-Wl,--enable-new-dtags,-rpath,$mpich/lib" -o whose
         expect_two_ranks_of MPICH "$mpich/bin/mpiexec" -n 2 ./whose
         expect_two_ranks_of mpi-lite mpirun -n 2 whose
         expect_two_ranks_of mpi-lite mpirun -n 2 sh -c ./whose
@@ -87,7 +87,8 @@ if [ -n "${MPI_ABI_HEADER:-}" ]; then
 
     test_mpichs_binary_with_an_rpath_runs_here() {
         mkdir elsewhere
-        run "$mpich/bin/mpicc_abi" "$whose" -Wl,--disable-new-dtags -o elsewhere/whose
+        run "$mpich/bin/mpicc_abi" "$whose" "-Wl,--disable-new-dtags,-rpath,$mpich/lib" \
+            -o elsewhere/whose
         expect_two_ranks_of mpi-lite mpirun -n 2 --wdir elsewhere whose
     }
 
