@@ -9,7 +9,7 @@ LDADD = libtest.a libmpi-lite.la
 
 # MPI programs, each from the .c file of its name, and with main() from test.c.
 check_LIBRARIES = libtest.a
-libtest_a_SOURCES = tests/mpi/test.c tests/mpi/test.h tests/mpi/windows.h
+libtest_a_SOURCES = tests/mpi/test.c tests/mpi/test.h tests/mpi/file_test.h tests/mpi/windows.h
 mpi_tests = \
 	tests/mpi/abi.mpi \
 	tests/mpi/attributes.mpi \
@@ -19,6 +19,9 @@ mpi_tests = \
 	tests/mpi/completion.mpi \
 	tests/mpi/datatypes.mpi \
 	tests/mpi/environment.mpi \
+	tests/mpi/file_errors.mpi \
+	tests/mpi/file_pointers.mpi \
+	tests/mpi/file_views.mpi \
 	tests/mpi/groups.mpi \
 	tests/mpi/intercommunicators.mpi \
 	tests/mpi/matching.mpi \
@@ -38,12 +41,13 @@ mpi_tests = \
 library_tests = \
 	tests/library/examples.sh \
 	tests/library/fatal_errors.sh \
+	tests/library/files.sh \
 	tests/library/interface.sh \
 	tests/library/leak_checkers.sh \
 	tests/library/small_machines.sh \
 	tests/library/two_hosts.sh
 
-check_PROGRAMS += $(mpi_tests) tests/library/scenario
+check_PROGRAMS += $(mpi_tests) tests/library/full_disk tests/library/scenario
 EXTRA_DIST += $(library_tests) tests/mpi/run
 
 # The tests that are programs, and so gain from being built with sanitizers.

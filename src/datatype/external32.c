@@ -93,3 +93,37 @@ void external32_unpack(const struct buffer *buffer, const struct buffer *in)
     free(native);
     free(external);
 }
+
+struct limited_cursor {
+    struct cursor at;
+    int64_t room; /* external bytes */
+};
+
+static bool convert_what_fits(const struct basic_type *basic, int64_t count, void *cursor)
+{
+    struct limited_cursor *limited = cursor;
+    int64_t fitting = MIN(count, limited->room / basic->external_size);
+    convert(basic, fitting, &limited->at);
+    limited->room -= fitting * basic->external_size;
+    return fitting == count;
+}
+
+int64_t external32_convert_some(const struct buffer *buffer, int64_t *from, void *external,
+                                int64_t size, enum sweep_direction direction)
+{
+    /* No type is more than twice as wide in memory. */
+    int64_t most = MIN(2 * size, buffer_size(buffer) - *from);
+    if (most == 0)
+        return 0;
+    unsigned char *native = memory_alloc(most, 1);
+    struct limited_cursor cursor = {{native, external, direction == SWEEP_PACK}, size};
+    if (direction == SWEEP_PACK)
+        buffer_pack(buffer, *from, most, native);
+    signature_walk_from(buffer->type, buffer->count, *from, convert_what_fits, &cursor);
+    int64_t converted = cursor.at.native - native;
+    if (direction == SWEEP_UNPACK)
+        buffer_unpack(buffer, *from, converted, native);
+    *from += converted;
+    free(native);
+    return size - cursor.room;
+}

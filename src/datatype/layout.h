@@ -43,3 +43,14 @@ void layout_release(struct layout layout);
 struct layout layout_repeat(struct layout item, int64_t count, int64_t stride);
 void layout_table_add(struct layout_table *table, struct layout entry);
 struct layout layout_table_finish(struct layout_table *table);
+
+/* The entry of `table` that holds this packed byte. */
+static inline const struct layout_entry *layout_entry_holding(const struct layout_node *table,
+                                                              int64_t byte)
+{
+    const struct layout_entry *first = table->entries;
+    for (int64_t count = table->count; count > 1; count -= count / 2)
+        if (first[count / 2].start <= byte)
+            first += count / 2;
+    return first;
+}

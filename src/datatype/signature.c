@@ -57,3 +57,28 @@ void signature_walk(const struct datatype *type, int64_t count,
                 signature_walk(type->parts[j].type, type->parts[j].count, visit, context);
     }
 }
+
+bool signature_walk_from(const struct datatype *type, int64_t count, int64_t from,
+                         bool (*visit)(const struct basic_type *basic, int64_t count,
+                                       void *context),
+                         void *context)
+{
+    int64_t size = datatype_size(type);
+    if (from >= count * size)
+        return true;
+    if (type->part_count == 0)
+        return visit(type->basic, count - from / size, context);
+    if (type->part_count == 1)
+        return signature_walk_from(type->parts->type, count * type->parts->count, from, visit,
+                                   context);
+    count -= from / size;
+    for (from %= size; count > 0; count--) {
+        for (int64_t i = 0; i < type->part_count; i++) {
+            const struct datatype_part *part = &type->parts[i];
+            if (!signature_walk_from(part->type, part->count, from, visit, context))
+                return false;
+            from = MAX(from - part->count * datatype_size(part->type), 0);
+        }
+    }
+    return true;
+}

@@ -13,3 +13,9 @@ int64_t signature_size_of(const struct datatype *type, int64_t elements);
 void signature_walk(const struct datatype *type, int64_t count,
                     void (*visit)(const struct basic_type *basic, int64_t count, void *context),
                     void *context);
+
+/* Likewise from packed byte `from` on, which begins an element, until `visit` returns false. */
+bool signature_walk_from(const struct datatype *type, int64_t count, int64_t from,
+                         bool (*visit)(const struct basic_type *basic, int64_t count,
+                                       void *context),
+                         void *context);

@@ -115,15 +115,6 @@ static void copy_nodes(const struct layout_node *node, struct run run,
     }
 }
 
-static const struct layout_entry *entry_holding(const struct layout_node *table, int64_t byte)
-{
-    const struct layout_entry *first = table->entries;
-    for (int64_t count = table->count; count > 1; count -= count / 2)
-        if (first[count / 2].start <= byte)
-            first += count / 2;
-    return first;
-}
-
 /* Moves a range of the packed bytes of one item. */
 static void sweep_within(const struct layout *item, uintptr_t origin, int64_t from, int64_t length,
                          char *packed, enum sweep_direction direction)
@@ -138,7 +129,7 @@ static void sweep_within(const struct layout *item, uintptr_t origin, int64_t fr
         sweep(&node->item, origin, node->stride, from, length, packed, direction);
         return;
     }
-    const struct layout_entry *entry = entry_holding(node, from);
+    const struct layout_entry *entry = layout_entry_holding(node, from);
     for (from -= entry->start; length > 0; entry++, from = 0) {
         int64_t taken = MIN(length, entry->layout.size - from);
         if (taken == entry->layout.size)

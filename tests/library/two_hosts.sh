@@ -9,7 +9,7 @@ enter_cluster "$@"
 
 test_programs_pass() {
     for name in completion intercommunicators matching moving_collectives reductions send_modes \
-        topologies window_access window_epochs window_errors; do
+        topologies file_errors file_pointers file_views window_access window_epochs window_errors; do
         run mpirun --runtime orterun --host n1:2,n2:3 "$BUILD_DIR/tests/mpi/$name.mpi"
         expect_lines err
     done

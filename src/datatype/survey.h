@@ -1,0 +1,17 @@
+/* Questions about where a layout's runs lie. None walks the elements. */
+#pragma once
+
+#include "datatype/layout.h"
+
+struct survey {
+    int64_t runs;
+    int64_t first, last; /* where the first and the last run begin */
+    int64_t end;         /* of the run that reaches furthest */
+    bool goes_back;      /* a run begins before the one that precedes it */
+    bool overlaps;       /* or before an earlier one ends */
+};
+
+struct survey survey_layout(const struct layout *layout);
+
+/* Where packed byte `byte` lies, among copies of `item` that are `stride` bytes apart. */
+int64_t survey_offset_of(const struct layout *item, int64_t stride, int64_t byte);

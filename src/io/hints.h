@@ -1,0 +1,21 @@
+/* The hints that files heed. A value that makes no sense is ignored, as the standard allows. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/info.h"
+
+struct hints {
+    int64_t window;      /* cb_buffer_size */
+    int64_t aggregators; /* cb_nodes */
+    bool aggregates;     /* collective_buffering */
+};
+
+struct hints hints_default(int ranks, bool is_local);
+
+/* `given` may be NULL. */
+void hints_take(struct hints *hints, const struct info *given, int ranks);
+void hints_report(const struct hints *hints, struct info *info);
+
+/* For a new file, before the umask. */
+int hints_permissions(const struct info *given);
