@@ -160,116 +160,40 @@ static int get_name(struct call call, void *handle, enum handle_kind kind, char 
     return call_end(&call);
 }
 
-API(MPI_Comm_create_keyval)
-(MPI_Comm_copy_attr_function *comm_copy_attr_fn, MPI_Comm_delete_attr_function *comm_delete_attr_fn,
- int *comm_keyval, void *extra_state)
-{
-    return create_keyval(CALL, HANDLE_COMM, (attribute_copy_fn *)comm_copy_attr_fn,
-                         (attribute_delete_fn *)comm_delete_attr_fn, comm_keyval, extra_state);
-}
+/* Defines the seven calls of one kind of object, whose names begin with `prefix`. */
+#define ATTRIBUTE_CALLS(prefix, type, kind)                                            \
+    API(prefix##_create_keyval)                                                        \
+    (prefix##_copy_attr_function * copy_fn, prefix##_delete_attr_function * delete_fn, \
+     int *keyval, void *extra_state)                                                   \
+    {                                                                                  \
+        return create_keyval(CALL, kind, (attribute_copy_fn *)copy_fn,                 \
+                             (attribute_delete_fn *)delete_fn, keyval, extra_state);   \
+    }                                                                                  \
+    API(prefix##_free_keyval)(int *keyval)                                             \
+    {                                                                                  \
+        return free_keyval(CALL, kind, keyval);                                        \
+    }                                                                                  \
+    API(prefix##_set_attr)(type object, int keyval, void *attribute_val)               \
+    {                                                                                  \
+        return set_attribute(CALL, object, kind, keyval, attribute_val);               \
+    }                                                                                  \
+    API(prefix##_get_attr)(type object, int keyval, void *attribute_val, int *flag)    \
+    {                                                                                  \
+        return get_attribute(CALL, object, kind, keyval, attribute_val, flag);         \
+    }                                                                                  \
+    API(prefix##_delete_attr)(type object, int keyval)                                 \
+    {                                                                                  \
+        return delete_attribute(CALL, object, kind, keyval);                           \
+    }                                                                                  \
+    API(prefix##_set_name)(type object, const char *name)                              \
+    {                                                                                  \
+        return set_name(CALL, object, kind, name);                                     \
+    }                                                                                  \
+    API(prefix##_get_name)(type object, char *name, int *resultlen)                    \
+    {                                                                                  \
+        return get_name(CALL, object, kind, name, resultlen);                          \
+    }
 
-API(MPI_Comm_free_keyval)(int *comm_keyval)
-{
-    return free_keyval(CALL, HANDLE_COMM, comm_keyval);
-}
-
-API(MPI_Comm_set_attr)(MPI_Comm comm, int comm_keyval, void *attribute_val)
-{
-    return set_attribute(CALL, comm, HANDLE_COMM, comm_keyval, attribute_val);
-}
-
-API(MPI_Comm_get_attr)(MPI_Comm comm, int comm_keyval, void *attribute_val, int *flag)
-{
-    return get_attribute(CALL, comm, HANDLE_COMM, comm_keyval, attribute_val, flag);
-}
-
-API(MPI_Comm_delete_attr)(MPI_Comm comm, int comm_keyval)
-{
-    return delete_attribute(CALL, comm, HANDLE_COMM, comm_keyval);
-}
-
-API(MPI_Comm_set_name)(MPI_Comm comm, const char *comm_name)
-{
-    return set_name(CALL, comm, HANDLE_COMM, comm_name);
-}
-
-API(MPI_Comm_get_name)(MPI_Comm comm, char *comm_name, int *resultlen)
-{
-    return get_name(CALL, comm, HANDLE_COMM, comm_name, resultlen);
-}
-
-API(MPI_Type_create_keyval)
-(MPI_Type_copy_attr_function *type_copy_attr_fn, MPI_Type_delete_attr_function *type_delete_attr_fn,
- int *type_keyval, void *extra_state)
-{
-    return create_keyval(CALL, HANDLE_DATATYPE, (attribute_copy_fn *)type_copy_attr_fn,
-                         (attribute_delete_fn *)type_delete_attr_fn, type_keyval, extra_state);
-}
-
-API(MPI_Type_free_keyval)(int *type_keyval)
-{
-    return free_keyval(CALL, HANDLE_DATATYPE, type_keyval);
-}
-
-API(MPI_Type_set_attr)(MPI_Datatype datatype, int type_keyval, void *attribute_val)
-{
-    return set_attribute(CALL, datatype, HANDLE_DATATYPE, type_keyval, attribute_val);
-}
-
-API(MPI_Type_get_attr)(MPI_Datatype datatype, int type_keyval, void *attribute_val, int *flag)
-{
-    return get_attribute(CALL, datatype, HANDLE_DATATYPE, type_keyval, attribute_val, flag);
-}
-
-API(MPI_Type_delete_attr)(MPI_Datatype datatype, int type_keyval)
-{
-    return delete_attribute(CALL, datatype, HANDLE_DATATYPE, type_keyval);
-}
-
-API(MPI_Type_set_name)(MPI_Datatype datatype, const char *type_name)
-{
-    return set_name(CALL, datatype, HANDLE_DATATYPE, type_name);
-}
-
-API(MPI_Type_get_name)(MPI_Datatype datatype, char *type_name, int *resultlen)
-{
-    return get_name(CALL, datatype, HANDLE_DATATYPE, type_name, resultlen);
-}
-
-API(MPI_Win_create_keyval)
-(MPI_Win_copy_attr_function *win_copy_attr_fn, MPI_Win_delete_attr_function *win_delete_attr_fn,
- int *win_keyval, void *extra_state)
-{
-    return create_keyval(CALL, HANDLE_WIN, (attribute_copy_fn *)win_copy_attr_fn,
-                         (attribute_delete_fn *)win_delete_attr_fn, win_keyval, extra_state);
-}
-
-API(MPI_Win_free_keyval)(int *win_keyval)
-{
-    return free_keyval(CALL, HANDLE_WIN, win_keyval);
-}
-
-API(MPI_Win_set_attr)(MPI_Win win, int win_keyval, void *attribute_val)
-{
-    return set_attribute(CALL, win, HANDLE_WIN, win_keyval, attribute_val);
-}
-
-API(MPI_Win_get_attr)(MPI_Win win, int win_keyval, void *attribute_val, int *flag)
-{
-    return get_attribute(CALL, win, HANDLE_WIN, win_keyval, attribute_val, flag);
-}
-
-API(MPI_Win_delete_attr)(MPI_Win win, int win_keyval)
-{
-    return delete_attribute(CALL, win, HANDLE_WIN, win_keyval);
-}
-
-API(MPI_Win_set_name)(MPI_Win win, const char *win_name)
-{
-    return set_name(CALL, win, HANDLE_WIN, win_name);
-}
-
-API(MPI_Win_get_name)(MPI_Win win, char *win_name, int *resultlen)
-{
-    return get_name(CALL, win, HANDLE_WIN, win_name, resultlen);
-}
+ATTRIBUTE_CALLS(MPI_Comm, MPI_Comm, HANDLE_COMM)
+ATTRIBUTE_CALLS(MPI_Type, MPI_Datatype, HANDLE_DATATYPE)
+ATTRIBUTE_CALLS(MPI_Win, MPI_Win, HANDLE_WIN)
