@@ -16,7 +16,7 @@
 
 struct notice {
     int64_t size, disp_unit;
-    int64_t alignment;
+    bool contiguous; /* with the memory of the rank before */
     MPI_Win handle;
     int failure;              /* an errno value */
     struct segment_name name; /* from the first rank of each host */
@@ -63,10 +63,12 @@ static int64_t lay_out(const struct meeting *meeting)
         struct peer *peer = &window->peers[rank];
         if (peer->local_rank < 0)
             continue;
-        used = ROUND_UP(used, meeting->all[rank].alignment);
+        const struct notice *notice = &meeting->all[rank];
+        if (!notice->contiguous) /* so that its pages go to the NUMA node of their owner */
+            used = ROUND_UP(used, getpagesize());
         peer->mapped = start;
-        peer->base = start ? start + used : NULL;
-        used = MIN(used + MIN(meeting->all[rank].size, HUGE_SIZE), HUGE_SIZE);
+        peer->base = start && (notice->size || notice->contiguous) ? start + used : NULL;
+        used = MIN(used + MIN(notice->size, HUGE_SIZE), HUGE_SIZE);
     }
     return used;
 }
@@ -172,8 +174,7 @@ int sharing_set_up(struct win *window, const struct window_part *part)
         .window = window,
         .mine = {.size = part->size,
                  .disp_unit = part->disp_unit,
-                 /* Pages of its own go to the NUMA node of the rank that touches them first. */
-                 .alignment = must_be_contiguous(window) ? 1 : getpagesize(),
+                 .contiguous = must_be_contiguous(window),
                  .handle = (MPI_Win)window->comm->handle},
         .all = memory_alloc(window->comm->size, sizeof *meeting.all),
     };

@@ -92,6 +92,24 @@ static void local_calls(void)
     MPI_Op_free(&op);
 }
 
+/* Both the window and the origin's buffers are on the GPU. */
+static void one_sided(int count)
+{
+    int *data = on_gpu(new_pattern(count, rank), count), *back = on_gpu(new_ints(count), count);
+    int *exposed = on_gpu(new_ints(2 * count), 2 * count);
+    MPI_Win win;
+    MPI_Win_create(exposed, 2 * count * (MPI_Aint)sizeof(int), 1, MPI_INFO_NULL, WORLD, &win);
+    MPI_Win_fence(0, win);
+    MPI_Put(data, count, MPI_INT, right, 0, count, spaced_int, win);
+    MPI_Win_fence(0, win);
+    MPI_Get_accumulate(data, count, MPI_INT, back, count, MPI_INT, right, 0, count, spaced_int,
+                       MPI_SUM, win);
+    MPI_Win_fence(0, win);
+    MPI_Win_free(&win);
+    EXPECT_PATTERN(gpu_read_ints(back, count), count, 1, rank);
+    EXPECT_EQ(*gpu_read_ints(exposed + 2 * count - 2, 1), 2 * pattern(left, count - 1));
+}
+
 void run_tests(void)
 {
     MPI_Bcast(&(int){0}, 1, MPI_INT, 0, WORLD); /* the library looks for CUDA before it is loaded */
@@ -102,6 +120,8 @@ void run_tests(void)
             messages(counts[i], 1);
             messages(counts[i] / 2 + 1, 2);
             collectives(counts[i]);
+            free_arrays();
+            one_sided(counts[i] / 4 + 1);
             free_arrays();
         }
         local_calls();

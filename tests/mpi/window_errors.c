@@ -121,6 +121,12 @@ static void attached_regions(const struct window *w)
 
     MPI_Win_lock(MPI_LOCK_SHARED, right, 0, w->win);
     expect_out_of_range(w, put_one(w, right, 1));
+    MPI_Request request;
+    int got;
+    int error = MPI_Rget(&got, 1, MPI_INT, right, at(w, right, 3), 1, MPI_INT, w->win, &request);
+    if (right != rank)
+        EXPECT_ERROR(MPI_Wait(&request, MPI_STATUS_IGNORE), MPI_ERR_RMA_RANGE, "not attached");
+    expect_out_of_range(w, error);
     MPI_Put(data, 2, MPI_INT, right, at(w, right, 0), 2, spaced_int, w->win);
     EXPECT_EQ(MPI_Win_unlock(right, w->win), MPI_SUCCESS);
     MPI_Barrier(WORLD);
