@@ -11,7 +11,10 @@ struct row {
 };
 
 /* Each list ends with an empty row. */
-extern const struct row message_rows[], collective_rows[];
+extern const struct row message_rows[], collective_rows[], one_sided_rows[];
+
+/* Frees the window of the last one-sided row, if there was one. */
+void close_window(void);
 
 extern int rank, ranks;
 extern int size;              /* in bytes: the largest buffer that one rank sends or receives */
