@@ -174,7 +174,10 @@ MPI_Datatype basic_pair_of(MPI_Datatype value, MPI_Datatype index)
     return MPI_DATATYPE_NULL;
 }
 
-/* Fortran's kinds, smallest first, with their decimal precision and exponent range. */
+/*
+ * Fortran's kinds, smallest first, with their decimal precision and exponent range. Half precision
+ * is found only by its size, since selected_real_kind does not choose it.
+ */
 static const struct {
     MPI_Datatype handle;
     int typeclass, combiner, precision, range;
@@ -184,9 +187,11 @@ static const struct {
     {MPI_INTEGER4, MPI_TYPECLASS_INTEGER, MPI_COMBINER_F90_INTEGER, 0, 9},
     {MPI_INTEGER8, MPI_TYPECLASS_INTEGER, MPI_COMBINER_F90_INTEGER, 0, 18},
     {MPI_INTEGER16, MPI_TYPECLASS_INTEGER, MPI_COMBINER_F90_INTEGER, 0, 38},
+    {MPI_REAL2, MPI_TYPECLASS_REAL, MPI_COMBINER_NAMED, 0, 0},
     {MPI_REAL4, MPI_TYPECLASS_REAL, MPI_COMBINER_F90_REAL, 6, 37},
     {MPI_REAL8, MPI_TYPECLASS_REAL, MPI_COMBINER_F90_REAL, 15, 307},
     {MPI_REAL16, MPI_TYPECLASS_REAL, MPI_COMBINER_F90_REAL, 33, 4931},
+    {MPI_COMPLEX4, MPI_TYPECLASS_COMPLEX, MPI_COMBINER_NAMED, 0, 0},
     {MPI_COMPLEX8, MPI_TYPECLASS_COMPLEX, MPI_COMBINER_F90_COMPLEX, 6, 37},
     {MPI_COMPLEX16, MPI_TYPECLASS_COMPLEX, MPI_COMBINER_F90_COMPLEX, 15, 307},
     {MPI_COMPLEX32, MPI_TYPECLASS_COMPLEX, MPI_COMBINER_F90_COMPLEX, 33, 4931},

@@ -161,8 +161,22 @@ static void external32_is_big_endian(void)
     EXPECT(number == -2 && one == 1);
 }
 
+static void test_half_precision_is_found_only_by_size(void)
+{
+    MPI_Datatype type;
+    MPI_Type_match_size(MPI_TYPECLASS_REAL, 2, &type);
+    EXPECT(type == MPI_REAL2);
+    MPI_Type_match_size(MPI_TYPECLASS_COMPLEX, 4, &type);
+    EXPECT(type == MPI_COMPLEX4);
+    int bytes;
+    MPI_Type_create_f90_real(1, 1, &type);
+    MPI_Type_size(type, &bytes);
+    EXPECT_EQ(bytes, 4);
+}
+
 void run_tests(void)
 {
+    test_half_precision_is_found_only_by_size();
     strided_and_indexed();
     arrays();
     structs_are_padded_and_counted();
