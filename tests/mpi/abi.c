@@ -17,7 +17,7 @@ static void expect_size(MPI_Info info, const char *key, MPI_Datatype type)
     EXPECT_EQ(strtol(value_of(info, key), NULL, 10), bytes);
 }
 
-static void test_version_and_sizes(void)
+static void version_and_sizes(void)
 {
     int major, minor;
     MPI_Abi_get_version(&major, &minor);
@@ -30,7 +30,7 @@ static void test_version_and_sizes(void)
     MPI_Info_free(&info);
 }
 
-static void test_fortran_sizes_are_fixed(void)
+static void fortran_sizes_are_fixed(void)
 {
     MPI_Info info;
     MPI_Abi_get_fortran_info(&info);
@@ -46,7 +46,7 @@ static void test_fortran_sizes_are_fixed(void)
     MPI_Info_free(&info);
 }
 
-static void test_fortran_booleans_are_the_operators(void)
+static void fortran_booleans_are_the_operators(void)
 {
     int16_t truth[] = {-1, -1}, falsehood = -1, result = 4;
     int is_set = 0;
@@ -65,7 +65,7 @@ static void test_fortran_booleans_are_the_operators(void)
         EXPECT(prefix##_f2c(prefix##_c2f(handle)) == handle); \
     } while (0)
 
-static void test_predefined_handles_keep_their_values(void)
+static void predefined_handles_keep_their_values(void)
 {
     EXPECT_OWN_VALUE(MPI_Comm, MPI_COMM_WORLD);
     EXPECT_OWN_VALUE(MPI_Errhandler, MPI_ERRORS_RETURN);
@@ -80,7 +80,7 @@ static void test_predefined_handles_keep_their_values(void)
     EXPECT_OWN_VALUE(MPI_Win, MPI_WIN_NULL);
 }
 
-static void test_made_handles_come_back(void)
+static void made_handles_come_back(void)
 {
     for (int round = 0; round < 3; round++) {
         MPI_Comm comm;
@@ -93,7 +93,7 @@ static void test_made_handles_come_back(void)
     EXPECT_ERROR(MPI_Barrier(MPI_Comm_fromint(-5)), MPI_ERR_COMM, "is not a communicator");
 }
 
-static void test_status_for_fortran(void)
+static void status_for_fortran(void)
 {
     MPI_Status status, copy;
     MPI_Fint integers[MPI_F_STATUS_SIZE];
@@ -108,7 +108,7 @@ static void test_status_for_fortran(void)
     EXPECT_ERROR(MPI_Status_c2f(MPI_STATUS_IGNORE, integers), MPI_ERR_ARG, "MPI_STATUS_IGNORE");
 }
 
-static void test_unsupported_calls_use_the_right_handler(void)
+static void unsupported_calls_use_the_right_handler(void)
 {
     MPI_Comm child;
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_ARE_FATAL);
@@ -124,11 +124,11 @@ static void test_unsupported_calls_use_the_right_handler(void)
 void run_tests(void)
 {
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
-    test_version_and_sizes();
-    test_fortran_sizes_are_fixed();
-    test_fortran_booleans_are_the_operators();
-    test_predefined_handles_keep_their_values();
-    test_made_handles_come_back();
-    test_status_for_fortran();
-    test_unsupported_calls_use_the_right_handler();
+    version_and_sizes();
+    fortran_sizes_are_fixed();
+    fortran_booleans_are_the_operators();
+    predefined_handles_keep_their_values();
+    made_handles_come_back();
+    status_for_fortran();
+    unsupported_calls_use_the_right_handler();
 }

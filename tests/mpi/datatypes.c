@@ -161,7 +161,7 @@ static void external32_is_big_endian(void)
     EXPECT(number == -2 && one == 1);
 }
 
-static void test_half_precision_is_found_only_by_size(void)
+static void half_precision_is_found_only_by_size(void)
 {
     MPI_Datatype type;
     MPI_Type_match_size(MPI_TYPECLASS_REAL, 2, &type);
@@ -176,7 +176,7 @@ static void test_half_precision_is_found_only_by_size(void)
 
 void run_tests(void)
 {
-    test_half_precision_is_found_only_by_size();
+    half_precision_is_found_only_by_size();
     strided_and_indexed();
     arrays();
     structs_are_padded_and_counted();

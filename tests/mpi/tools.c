@@ -8,7 +8,7 @@ static void start_tools(void)
     EXPECT_EQ(provided, MPI_THREAD_MULTIPLE);
 }
 
-static void test_initializations_are_counted(void)
+static void initializations_are_counted(void)
 {
     int count;
     EXPECT_EQ(MPI_T_cvar_get_num(&count), MPI_T_ERR_NOT_INITIALIZED);
@@ -21,7 +21,7 @@ static void test_initializations_are_counted(void)
     EXPECT_EQ(MPI_T_cvar_get_index("any", &count), MPI_T_ERR_NOT_INITIALIZED);
 }
 
-static void test_there_is_nothing_to_find(void)
+static void there_is_nothing_to_find(void)
 {
     int (*const counters[])(int *) = {MPI_T_cvar_get_num, MPI_T_pvar_get_num, MPI_T_event_get_num,
                                       MPI_T_source_get_num, MPI_T_category_get_num};
@@ -39,7 +39,7 @@ static void test_there_is_nothing_to_find(void)
     MPI_T_finalize();
 }
 
-static void test_sessions(void)
+static void sessions(void)
 {
     MPI_T_pvar_session first, second;
     MPI_T_pvar_handle handle = MPI_T_PVAR_HANDLE_NULL;
@@ -65,7 +65,7 @@ static void test_sessions(void)
 
 void run_tests(void)
 {
-    test_initializations_are_counted();
-    test_there_is_nothing_to_find();
-    test_sessions();
+    initializations_are_counted();
+    there_is_nothing_to_find();
+    sessions();
 }
