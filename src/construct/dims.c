@@ -40,20 +40,32 @@ static bool power_reaches(int64_t base, int exponent, int64_t target)
     return power >= target;
 }
 
+/* The trial's spread is no worse. Of equal spreads, the larger small factors win. */
+static void keep_if_better(struct search *search)
+{
+    int last = search->factor_count - 1;
+    int spread = search->trial[0] - search->trial[last];
+    while (last > 0 && search->trial[last] == search->best[last])
+        last--;
+    if (spread == search->best_spread && search->trial[last] < search->best[last])
+        return;
+    search->best_spread = spread;
+    memcpy(search->best, search->trial, sizeof search->best);
+}
+
 /* Chooses the factors from `place` on, none above the one before, with the product `rest`. */
 static void choose(struct search *search, int place, int rest)
 {
     int remaining = search->factor_count - place;
     if (place > 0) {
-        /* The smallest factor must reach this. Of equal spreads, the later has the larger. */
+        /* The smallest factor must reach this. */
         int floor = search->trial[0] - search->best_spread;
         if (search->trial[place - 1] < floor ||
             (floor > 1 && power_reaches(floor, remaining, rest + 1L)))
             return;
     }
     if (remaining == 0) {
-        search->best_spread = search->trial[0] - search->trial[place - 1];
-        memcpy(search->best, search->trial, sizeof search->best);
+        keep_if_better(search);
         return;
     }
     int ceiling = place ? MIN(search->trial[place - 1], rest) : rest;

@@ -26,6 +26,14 @@ START_TEST(three_factors_are_as_even_as_possible)
 }
 END_TEST
 
+START_TEST(inner_factors_are_even_too)
+{
+    int dims[4] = {0};
+    dims_fill(5616, 4, dims);
+    ck_assert_mem_eq(dims, ((int[]){13, 9, 8, 6}), sizeof dims);
+}
+END_TEST
+
 START_TEST(given_dimensions_stay)
 {
     int dims[] = {0, 7, 0, 0, 0};
@@ -49,6 +57,7 @@ END_TEST
 void add_dims_tests(TCase *tests)
 {
     tcase_add_test(tests, three_factors_are_as_even_as_possible);
+    tcase_add_test(tests, inner_factors_are_even_too);
     tcase_add_test(tests, given_dimensions_stay);
     tcase_add_loop_test(tests, hardest_inputs_finish, 0, 40);
 }
