@@ -64,10 +64,10 @@ int roster_out_of_contexts(int job_rank)
                      job_rank, CONTEXT_COUNT);
 }
 
-static int check_contexts(const struct roster *roster)
+int roster_check_contexts(const struct roster *roster)
 {
     for (int i = 0; roster && i < roster->count; i++)
-        if (roster->members[i].context == CONTEXT_NONE)
+        if (roster->members[i].context == CONTEXT_NONE && roster->members[i].color != MPI_UNDEFINED)
             return roster_out_of_contexts(roster->members[i].job_rank);
     return MPI_SUCCESS;
 }
@@ -106,9 +106,9 @@ int roster_finish(int error, const struct member *self, struct roster *local, st
                   struct comm **made)
 {
     if (!error)
-        error = check_contexts(local);
+        error = roster_check_contexts(local);
     if (!error)
-        error = check_contexts(remote);
+        error = roster_check_contexts(remote);
     *made = NULL;
     if (!error && local->count && (!remote || remote->count))
         *made = make_comm(self, local, remote);

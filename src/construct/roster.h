@@ -36,4 +36,6 @@ void roster_select(struct roster *roster, int64_t color);
 int roster_finish(int error, const struct member *self, struct roster *local, struct roster *remote,
                   struct comm **made);
 
+/* Fails if a member that joins has no context. `roster` may be NULL. */
+int roster_check_contexts(const struct roster *roster);
 int roster_out_of_contexts(int job_rank);

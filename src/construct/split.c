@@ -15,6 +15,11 @@ int construct_split(struct comm *comm, int64_t color, int key, struct comm **mad
     int error = roster_gather(is_inter ? comm->local : comm, &self, &local);
     if (!error && is_inter)
         error = roster_gather(comm, &self, &remote);
+    /* Before the selection, so that ranks of every color fail together. */
+    if (!error)
+        error = roster_check_contexts(&local);
+    if (!error)
+        error = roster_check_contexts(&remote);
     if (!error)
         roster_select(&local, color);
     if (!error && is_inter)

@@ -126,6 +126,8 @@ static void running_out_is_an_error_for_all(void)
         count++;
     EXPECT_ERROR(error, MPI_ERR_OTHER, "limit of 131072 communicators");
     EXPECT(count > LIMIT - 8);
+    EXPECT_ERROR(MPI_Comm_split(WORLD, rank ? MPI_UNDEFINED : 0, 0, &comms[count]), MPI_ERR_OTHER,
+                 "rank 0 has reached the limit");
     expect_members(comms[--count], size, 0, 1);
     while (count)
         MPI_Comm_free(&comms[--count]);
