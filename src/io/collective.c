@@ -9,9 +9,6 @@
 #include "io/aggregator.h"
 #include "io/operation.h"
 
-/* From this size on, a run's own system call costs less than a message. */
-#define LONG_RUN (32 * KIB)
-
 #define NOTHING_LEFT INT64_MAX
 
 /* What each rank first tells all. Only the hints of rank 0 count. */
@@ -231,6 +228,12 @@ static bool is_worth_aggregating(const struct intent *intents, int count, struct
     return any_fragmented && spans > range_size(*whole);
 }
 
+static void go_alone(struct operation *operation)
+{
+    operation_run_alone(operation);
+    operation->next = operation_conclude;
+}
+
 static void choose_way(struct operation *operation)
 {
     struct exchange *exchange = exchange_of(operation);
@@ -238,8 +241,7 @@ static void choose_way(struct operation *operation)
     if (is_worth_aggregating(exchange->intents, operation->party.size, &whole)) {
         begin_rounds(exchange, whole.first);
     } else {
-        operation_run_alone(operation);
-        operation->next = operation_conclude;
+        operation->next = go_alone;
     }
     free(exchange->intents);
 }
@@ -255,8 +257,7 @@ static void share_intents(struct operation *operation)
         .bounds = bounds,
         .window = file->hints.window,
         .aggregators = file->hints.aggregators,
-        .is_fragmented = range_size(bounds) > range_size(positions) &&
-                         view->tile.size / view->survey.runs < LONG_RUN,
+        .is_fragmented = range_size(bounds) > range_size(positions) && view_is_fragmented(view),
         .must_go_alone = file->is_atomic || !file->hints.aggregates || !file->disk.is_regular ||
                          !view_is_ordered(view, positions),
     };
@@ -270,7 +271,8 @@ static void share_intents(struct operation *operation)
 
 struct request *access_collective_request(const struct access *access, int error, bool blocks)
 {
-    struct operation *operation = operation_new(sizeof(struct exchange), access, share_intents);
+    operation_stage *first = access->file->any_view_is_fragmented ? share_intents : go_alone;
+    struct operation *operation = operation_new(sizeof(struct exchange), access, first);
     operation->party = party_of(access->file->comm);
     operation->blocks = blocks;
     verdict_note(&operation->verdict, error);

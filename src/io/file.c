@@ -159,12 +159,24 @@ static int rewind_shared(struct file *file, int64_t *before)
     return collective_bcast_bytes(file->comm, before, sizeof *before, 0);
 }
 
+static int compare_views(struct file *file, const struct view *view)
+{
+    bool mine = view_is_fragmented(view);
+    bool *all = memory_zeroed(file->comm->size, sizeof *all);
+    int error = collective_allgather_bytes(file->comm, &mine, all, sizeof mine);
+    file->any_view_is_fragmented = memchr(all, true, file->comm->size);
+    free(all);
+    return error;
+}
+
 int file_set_view(struct file *file, int error, struct view *view)
 {
     bool has_view = !error;
     int64_t shared = 0;
     finish_operations(file);
     error = verdict_reach_on(file->comm, error, "datarep's number", view->datarep);
+    if (!error)
+        error = compare_views(file, view);
     if (!error)
         error = rewind_shared(file, &shared);
     if (!error && view->displacement == MPI_DISPLACEMENT_CURRENT) {

@@ -17,7 +17,8 @@ struct file {
     bool is_atomic;
     struct hints hints;
     struct view view;
-    int64_t position; /* the individual pointer, in etypes */
+    bool any_view_is_fragmented; /* of all the ranks'; if not, none need plan a collective access */
+    int64_t position;            /* the individual pointer, in etypes */
     struct shared_pointer shared;
     char *path_to_delete;  /* on closing; absolute, since the program may change its directory */
     int operations;        /* collective accesses that are under way */

@@ -7,6 +7,8 @@
 #include "datatype/external32_shape.h"
 #include "io/disk.h"
 
+#define LONG_RUN (32 * KIB)
+
 const char *const datarep_names[DATAREPS] = {"native", "internal", "external32"};
 
 static struct shape shape_in_file(enum datarep datarep, const struct datatype *type)
@@ -82,6 +84,12 @@ int64_t view_extent_of(const struct view *view, const struct datatype *type)
     int64_t extent = shape_extent(&shape);
     shape_release(shape);
     return extent;
+}
+
+bool view_is_fragmented(const struct view *view)
+{
+    return view->tile.size && !view_is_contiguous(view) &&
+           view->tile.size / view->survey.runs < LONG_RUN;
 }
 
 bool view_reaches(const struct view *view, int64_t index, int64_t size)

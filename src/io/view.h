@@ -42,6 +42,10 @@ static inline bool view_is_contiguous(const struct view *view)
     return !view->tile.node && view->tile.size == view->extent;
 }
 
+/* Whether it has gaps between runs so short that a system call for each costs more than a message.
+ */
+bool view_is_fragmented(const struct view *view);
+
 /* Whether `size` bytes from etype `index` on have offsets that a file can have. */
 bool view_reaches(const struct view *view, int64_t index, int64_t size);
 
