@@ -1,6 +1,8 @@
 /* Ordinary calls take buffers in every kind of GPU memory, with any datatype. */
 #include "gpu_test.h"
 
+#include "../mpi/file_test.h"
+
 /* Eager, just past that, and several staging windows long. */
 static const int counts[] = {1, 9000, 300001};
 
@@ -110,10 +112,24 @@ static void one_sided(int count)
     EXPECT_EQ(*gpu_read_ints(exposed + 2 * count - 2, 1), 2 * pattern(left, count - 1));
 }
 
+/* Written through aggregators, and read by each rank alone. */
+static void files(int count)
+{
+    int *data = on_gpu(new_pattern(count, rank), count);
+    int *back = on_gpu(new_ints(2 * count), 2 * count);
+    MPI_File file = open_file(SCRATCH);
+    set_cyclic_view(file, size);
+    MPI_File_write_at_all(file, 0, data, count, MPI_INT, MPI_STATUS_IGNORE);
+    MPI_File_read_at(file, 0, back, count, spaced_int, MPI_STATUS_IGNORE);
+    MPI_File_close(&file);
+    EXPECT_PATTERN(gpu_read_ints(back, 2 * count), count, 2, rank);
+}
+
 void run_tests(void)
 {
     MPI_Bcast(&(int){0}, 1, MPI_INT, 0, WORLD); /* the library looks for CUDA before it is loaded */
     gpu_start();
+    make_folder();
     for (kind = 0; kind < GPU_MEMORY_KINDS; kind++) {
         for (int i = 0; i < COUNT_OF(counts) - (kind != GPU_DEVICE); i++) {
             form = (kind + i) % FORMS;
@@ -122,9 +138,11 @@ void run_tests(void)
             collectives(counts[i]);
             free_arrays();
             one_sided(counts[i] / 4 + 1);
+            files(counts[i] / 2 + 1);
             free_arrays();
         }
         local_calls();
         free_arrays();
     }
+    remove_folder();
 }
