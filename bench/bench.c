@@ -104,7 +104,7 @@ int main(int argc, char **argv)
         MPI_Abort(MPI_COMM_WORLD, 2);
     }
 
-    const struct row *lists[] = {message_rows, collective_rows, one_sided_rows};
+    const struct row *lists[] = {message_rows, collective_rows, one_sided_rows, file_rows};
     for (size_t list = 0; list < sizeof lists / sizeof *lists; list++)
         for (const struct row *row = lists[list]; row->name; row++)
             if (is_wanted(row, argv + 1))
@@ -112,6 +112,7 @@ int main(int argc, char **argv)
 
     free_derived_type();
     close_window();
+    close_file();
     free(sent);
     free(received);
     MPI_Finalize();

@@ -11,10 +11,13 @@ struct row {
 };
 
 /* Each list ends with an empty row. */
-extern const struct row message_rows[], collective_rows[], one_sided_rows[];
+extern const struct row message_rows[], collective_rows[], one_sided_rows[], file_rows[];
 
 /* Frees the window of the last one-sided row, if there was one. */
 void close_window(void);
+
+/* Likewise deletes the file of the last file row. */
+void close_file(void);
 
 extern int rank, ranks;
 extern int size;              /* in bytes: the largest buffer that one rank sends or receives */
