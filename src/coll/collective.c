@@ -72,19 +72,24 @@ void collective_schedule(struct schedule *schedule, const struct collective *cal
         choice->usual(schedule, call);
 }
 
-struct request *collective_request(const struct collective *call)
+static struct request *request_among(const struct collective *call, struct party party)
 {
-    struct schedule *schedule = schedule_new(party_of(call->comm));
+    struct schedule *schedule = schedule_new(party);
     collective_schedule(schedule, call);
     return schedule_finish(schedule);
+}
+
+struct request *collective_request(const struct collective *call)
+{
+    return request_among(call, party_of(call->comm));
 }
 
 int collective_run(const struct collective *call)
 {
     const struct choice *choice = &choices[call->kind];
+    struct party party = party_on(call->comm, CHANNEL_BLOCKING);
     if (!call->comm->board || !choice->shared || (choice->fits_board && !choice->fits_board(call)))
-        return request_run(collective_request(call), MPI_STATUS_IGNORE);
-    struct party party = party_of(call->comm);
+        return request_run(request_among(call, party), MPI_STATUS_IGNORE);
     return choice->shared(call, &party);
 }
 

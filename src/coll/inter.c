@@ -7,7 +7,7 @@ static void within_group(struct schedule *schedule, const struct collective *cal
 {
     struct party *party = schedule_party(schedule);
     struct party both_groups = *party;
-    *party = party_of(call->comm->local);
+    *party = party_on(call->comm->local, party->channel);
     algorithm(schedule, &(struct collective){.comm = party->comm,
                                              .op = call->op,
                                              .send.buffer = send,
@@ -84,7 +84,8 @@ void inter_reduce_scatter(struct schedule *schedule, const struct collective *ca
     struct buffer theirs = scratch_at_leader(schedule, call);
     swap_between_leaders(schedule, call, reduce_to_leader(schedule, call), theirs);
 
-    *schedule_party(schedule) = party_of(call->comm->local);
+    struct party *party = schedule_party(schedule);
+    *party = party_on(call->comm->local, party->channel);
     if (call->comm->rank != 0) {
         schedule_receive(schedule, call->receive.buffer, 0);
         return;

@@ -57,10 +57,12 @@ struct schedule {
     char *error_details;
 };
 
-struct party party_of(struct comm *comm)
+struct party party_on(struct comm *comm, enum channel channel)
 {
-    int tag = (int)(comm->collectives++ & match_bits.tag_max);
-    return (struct party){comm, CHANNEL_COLLECTIVE, tag, comm->rank, comm->size, NULL};
+    unsigned *begun =
+        channel == CHANNEL_BLOCKING ? &comm->blocking_collectives : &comm->collectives;
+    int tag = (int)((*begun)++ & match_bits.tag_max);
+    return (struct party){comm, channel, tag, comm->rank, comm->size, NULL};
 }
 
 struct schedule *schedule_new(struct party party)

@@ -18,8 +18,17 @@ struct party {
 
 struct schedule;
 
-/* Takes the communicator's next tag, so all its ranks must do this in the same order. */
-struct party party_of(struct comm *comm);
+/*
+ * Takes the communicator's next tag, so all its ranks must do this in the same order. The blocking
+ * collectives are counted apart: the standard orders them with the others too, but other MPIs do
+ * not, and programs have come to depend on that.
+ */
+struct party party_on(struct comm *comm, enum channel channel);
+
+static inline struct party party_of(struct comm *comm)
+{
+    return party_on(comm, CHANNEL_COLLECTIVE);
+}
 
 struct schedule *schedule_new(struct party party);
 struct party *schedule_party(struct schedule *schedule);

@@ -19,8 +19,8 @@ struct comm {
     int *peer_contexts;
     struct board *board; /* NULL if its collectives use messages */
     struct group *group;
-    struct comm *local;   /* of an intercommunicator: one for the local group */
-    unsigned collectives; /* begun so far; gives each its own tag */
+    struct comm *local; /* of an intercommunicator: one for the local group */
+    unsigned collectives, blocking_collectives; /* begun so far; gives each its own tag */
     int64_t refs;
     MPI_Comm handle;
     struct errhandler *errhandler;

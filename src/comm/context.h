@@ -19,9 +19,10 @@
 enum channel {
     CHANNEL_USER,
     CHANNEL_COLLECTIVE,
-    CHANNEL_SUBSET,  /* among only some of the ranks */
-    CHANNEL_STREAM,  /* pairs enqueued operations */
-    CHANNEL_PAIRING, /* pairs partitioned requests */
+    CHANNEL_BLOCKING, /* the blocking collectives */
+    CHANNEL_SUBSET,   /* among only some of the ranks */
+    CHANNEL_STREAM,   /* pairs enqueued operations */
+    CHANNEL_PAIRING,  /* pairs partitioned requests */
     CHANNEL_PARTITIONS,
 };
 

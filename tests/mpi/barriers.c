@@ -56,6 +56,19 @@ static void bcast_root_does_not_wait(void)
     EXPECT_EQ(value, 0);
 }
 
+static void barrier_may_cross_a_nonblocking_collective(void)
+{
+    MPI_Request request;
+    int sum;
+    if (rank == 0)
+        MPI_Barrier(WORLD);
+    MPI_Iallreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, WORLD, &request);
+    if (rank != 0)
+        MPI_Barrier(WORLD);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    EXPECT_EQ(sum, size * (size - 1) / 2);
+}
+
 static double processor_seconds(void)
 {
     struct rusage usage;
@@ -89,5 +102,6 @@ void run_tests(void)
         barrier_waits_for_the_last((int)form % size);
     barrier_among_even_ranks();
     bcast_root_does_not_wait();
+    barrier_may_cross_a_nonblocking_collective();
     waiting_ranks_leave_the_processor();
 }
