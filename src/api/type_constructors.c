@@ -242,12 +242,6 @@ static void arg_array_order(struct call *call, int ndims, int order)
             "order = %d is neither MPI_ORDER_C nor MPI_ORDER_FORTRAN", order);
 }
 
-/* The dimension that is `step`th from the one that varies fastest. */
-static int dimension_at(int step, int ndims, int order)
-{
-    return order == MPI_ORDER_C ? ndims - 1 - step : step;
-}
-
 static int subarray(struct maker *maker, int ndims, struct numbers sizes, struct numbers subsizes,
                     struct numbers starts, int order, TYPES)
 {
@@ -275,12 +269,7 @@ static int subarray(struct maker *maker, int ndims, struct numbers sizes, struct
     record(maker, RECIPE_INTEGERS, subsizes, ndims);
     record(maker, RECIPE_INTEGERS, starts, ndims);
     record_ints(maker, &order, 1);
-    struct shape shape = block_of(old, 1);
-    for (int step = 0; step < ndims; step++) {
-        int i = dimension_at(step, ndims, order);
-        shape = array_section(shape, numbers_at(sizes, i), numbers_at(starts, i),
-                              numbers_at(subsizes, i));
-    }
+    struct shape shape = array_subarray(block_of(old, 1), ndims, order, sizes, subsizes, starts);
     return finish(maker, shape, old, newtype);
 }
 
@@ -293,22 +282,18 @@ API_AND_LARGE(MPI_Type_create_subarray, SUBARRAY,
                        NUMBERS(array_of_sizes), NUMBERS(array_of_subsizes),
                        NUMBERS(array_of_starts), order, oldtype, newtype))
 
-/* How many items in a row each process of dimension `i` is dealt. */
-static int64_t arg_deal(struct call *call, int i, int64_t gsize, int distrib, int darg, int psize)
+static void arg_deal(struct call *call, int i, int64_t gsize, int distrib, int darg, int psize)
 {
     REQUIRE(call, gsize > 0 && psize > 0, MPI_ERR_ARG,
             "array_of_gsizes[%d] = %" PRId64 " and array_of_psizes[%d] = %d must be positive", i,
             gsize, i, psize);
     REQUIRE(call, distrib >= MPI_DISTRIBUTE_NONE && distrib <= MPI_DISTRIBUTE_CYCLIC, MPI_ERR_ARG,
             "array_of_distribs[%d] = %d is none of the MPI_DISTRIBUTE_ constants", i, distrib);
-    if (!call_ok(call) || distrib == MPI_DISTRIBUTE_NONE)
-        return gsize;
-    int64_t least = distrib == MPI_DISTRIBUTE_BLOCK ? (gsize - 1) / psize + 1 : 1;
-    if (darg == MPI_DISTRIBUTE_DFLT_DARG)
-        return least;
+    if (!call_ok(call) || distrib == MPI_DISTRIBUTE_NONE || darg == MPI_DISTRIBUTE_DFLT_DARG)
+        return;
+    int64_t least = array_least_block(gsize, distrib, psize);
     REQUIRE(call, darg >= least, MPI_ERR_ARG,
             "array_of_dargs[%d] = %d, but must be at least %" PRId64, i, darg, least);
-    return darg;
 }
 
 static int darray(struct maker *maker, int size, int rank, int ndims, struct numbers gsizes,
@@ -340,18 +325,9 @@ static int darray(struct maker *maker, int size, int rank, int ndims, struct num
     record_ints(maker, array_of_dargs, ndims);
     record_ints(maker, array_of_psizes, ndims);
     record_ints(maker, &order, 1);
-    struct shape shape = block_of(old, 1);
-    for (int step = 0; step < ndims; step++) {
-        int i = dimension_at(step, ndims, order);
-        int place = rank; /* the grid of processes is in C order, whatever the array's */
-        for (int later = ndims - 1; later > i; later--)
-            place /= array_of_psizes[later];
-        int64_t gsize = numbers_at(gsizes, i);
-        int64_t block =
-            arg_deal(call, i, gsize, array_of_distribs[i], array_of_dargs[i], array_of_psizes[i]);
-        shape = array_share(shape, gsize, block, place % array_of_psizes[i], array_of_psizes[i]);
-    }
-    return finish(maker, shape, old, newtype);
+    struct distribution how = {gsizes, NUMBERS(array_of_distribs), NUMBERS(array_of_dargs),
+                               NUMBERS(array_of_psizes)};
+    return finish(maker, array_darray(block_of(old, 1), ndims, order, &how, rank), old, newtype);
 }
 
 #define DARRAY(count_t, displacement_t)                                                            \

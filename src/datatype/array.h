@@ -1,10 +1,18 @@
 /* The shapes of pieces of a many-dimensional array, built from the fastest dimension outwards. */
 #pragma once
 
+#include "base/numbers.h"
 #include "datatype/shape.h"
 
-/* Of a row of `size` items, the `count` from `first` on. The extent is that of the whole row. */
-struct shape array_section(struct shape item, int64_t size, int64_t first, int64_t count);
+/* The arrays of MPI_Type_create_darray. */
+struct distribution {
+    struct numbers gsizes, distribs, dargs, psizes;
+};
 
-/* The share of one `owner` when a row is dealt out to `owners`, `block` items at a time. */
-struct shape array_share(struct shape item, int64_t size, int64_t block, int owner, int owners);
+struct shape array_subarray(struct shape item, int ndims, int order, struct numbers sizes,
+                            struct numbers subsizes, struct numbers starts);
+struct shape array_darray(struct shape item, int ndims, int order, const struct distribution *how,
+                          int rank);
+
+/* The fewest items in a row that a process may be dealt, which is also the default. */
+int64_t array_least_block(int64_t gsize, int distrib, int psize);

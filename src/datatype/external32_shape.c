@@ -12,7 +12,7 @@ struct reader {
 static const int64_t *take_from(struct reader *reader, enum recipe_list list, int64_t count)
 {
     reader->used[list] += count;
-    return count ? reader->recipe->lists[list].values + (reader->used[list] - count) : NULL;
+    return reader->recipe->lists[list].values + (reader->used[list] - count);
 }
 
 /* For the arguments that a _c form widens. */
@@ -44,6 +44,8 @@ static struct shape blocks(struct reader *reader, const struct datatype *type)
     bool uniform =
         combiner == MPI_COMBINER_INDEXED_BLOCK || combiner == MPI_COMBINER_HINDEXED_BLOCK;
     int64_t count = take_one(reader, RECIPE_INTEGERS);
+    if (count == 0)
+        return (struct shape){0};
     const int64_t *lengths = take(reader, RECIPE_INTEGERS, uniform ? 1 : count);
     const int64_t *places = take(reader, in_items ? RECIPE_INTEGERS : RECIPE_ADDRESSES, count);
     struct shape_list list = {0};
@@ -60,48 +62,27 @@ static struct shape blocks(struct reader *reader, const struct datatype *type)
     return shape_list_finish(&list);
 }
 
-static struct shape subarray(struct reader *reader, struct shape shape)
+static struct shape subarray(struct reader *reader, struct shape old)
 {
-    int64_t ndims = *take_from(reader, RECIPE_INTEGERS, 1);
-    const int64_t *sizes = take(reader, RECIPE_INTEGERS, ndims);
-    const int64_t *subsizes = take(reader, RECIPE_INTEGERS, ndims);
-    const int64_t *starts = take(reader, RECIPE_INTEGERS, ndims);
-    bool c_order = *take_from(reader, RECIPE_INTEGERS, 1) == MPI_ORDER_C;
-    for (int64_t step = 0; step < ndims; step++) {
-        int64_t i = c_order ? ndims - 1 - step : step;
-        shape = array_section(shape, sizes[i], starts[i], subsizes[i]);
-    }
-    return shape;
+    int ndims = (int)*take_from(reader, RECIPE_INTEGERS, 1);
+    const int64_t *sizes = take(reader, RECIPE_INTEGERS, 3 * ndims);
+    const int64_t *subsizes = sizes + ndims;
+    const int64_t *starts = subsizes + ndims;
+    int order = (int)*take_from(reader, RECIPE_INTEGERS, 1);
+    return array_subarray(old, ndims, order, NUMBERS(sizes), NUMBERS(subsizes), NUMBERS(starts));
 }
 
-static int64_t dealt_at_once(int64_t gsize, int64_t distrib, int64_t darg, int64_t psize)
+static struct shape darray(struct reader *reader, struct shape old)
 {
-    if (distrib == MPI_DISTRIBUTE_NONE)
-        return gsize;
-    if (darg != MPI_DISTRIBUTE_DFLT_DARG)
-        return darg;
-    return distrib == MPI_DISTRIBUTE_BLOCK ? (gsize - 1) / psize + 1 : 1;
-}
-
-static struct shape darray(struct reader *reader, struct shape shape)
-{
-    const int64_t *grid = take_from(reader, RECIPE_INTEGERS, 3);
-    int64_t rank = grid[1];
-    int64_t ndims = grid[2];
+    const int64_t *size_rank_ndims = take_from(reader, RECIPE_INTEGERS, 3);
+    int ndims = (int)size_rank_ndims[2];
     const int64_t *gsizes = take(reader, RECIPE_INTEGERS, ndims);
-    const int64_t *distribs = take_from(reader, RECIPE_INTEGERS, ndims);
-    const int64_t *dargs = take_from(reader, RECIPE_INTEGERS, ndims);
-    const int64_t *psizes = take_from(reader, RECIPE_INTEGERS, ndims);
-    bool c_order = *take_from(reader, RECIPE_INTEGERS, 1) == MPI_ORDER_C;
-    for (int64_t step = 0; step < ndims; step++) {
-        int64_t i = c_order ? ndims - 1 - step : step;
-        int64_t place = rank;
-        for (int64_t later = i + 1; later < ndims; later++)
-            place /= psizes[later];
-        int64_t block = dealt_at_once(gsizes[i], distribs[i], dargs[i], psizes[i]);
-        shape = array_share(shape, gsizes[i], block, (int)(place % psizes[i]), (int)psizes[i]);
-    }
-    return shape;
+    const int64_t *distribs = take_from(reader, RECIPE_INTEGERS, 3 * ndims);
+    const int64_t *dargs = distribs + ndims;
+    const int64_t *psizes = dargs + ndims;
+    int order = (int)*take_from(reader, RECIPE_INTEGERS, 1);
+    struct distribution how = {NUMBERS(gsizes), NUMBERS(distribs), NUMBERS(dargs), NUMBERS(psizes)};
+    return array_darray(old, ndims, order, &how, (int)size_rank_ndims[1]);
 }
 
 static struct shape resized(struct reader *reader, struct shape old)
