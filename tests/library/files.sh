@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Files on a disk that fills, and on a file system that is not written through mappings.
+# Files on a disk that fills, on a file system that is not written through mappings, and without root.
 # shellcheck source=tests/launch/lib.sh
 . "$SOURCE_DIR/tests/launch/lib.sh"
 
@@ -18,6 +18,11 @@ test_full_disk_is_an_error_and_no_crash() {
 
 test_file_system_of_unknown_kind() {
     run_on ramfs rw mpirun -n 3 "$BUILD_DIR/tests/mpi/file_views.mpi"
+}
+
+# Root is never denied permission.
+test_errors_of_an_ordinary_user() {
+    run unshare --map-user=1000 --map-group=1000 mpirun -n 3 "$BUILD_DIR/tests/mpi/file_errors.mpi"
 }
 
 run_tests "$@"

@@ -7,11 +7,17 @@ need orterun
 . "$SOURCE_DIR/tests/launch/cluster.sh"
 enter_cluster "$@"
 
+# orterun itself warns when it loses a harmless race with the ssh that it starts.
+expect_no_complaint() {
+    sed -i '/plm:rsh: Warning: setpgid/d' err
+    expect_lines err
+}
+
 test_programs_pass() {
     for name in completion intercommunicators matching moving_collectives reductions send_modes \
         topologies file_errors file_pointers file_views window_access window_epochs window_errors; do
         run mpirun --runtime orterun --host n1:2,n2:3 "$BUILD_DIR/tests/mpi/$name.mpi"
-        expect_lines err
+        expect_no_complaint
     done
 }
 
@@ -20,7 +26,7 @@ test_gpu_programs_pass() {
     . "$SOURCE_DIR/tests/cuda/use_test_driver.sh"
     for name in device_buffers enqueue graphs; do
         run mpirun --runtime orterun --host n1:2,n2:1 "$BUILD_DIR/tests/cuda/$name.gpu"
-        expect_lines err
+        expect_no_complaint
     done
 }
 
