@@ -96,11 +96,11 @@ API(MPI_Win_detach)(MPI_Win win, const void *base)
     return call_end(&call);
 }
 
-/* MPI_PROC_NULL stands for the first rank that has memory to show. */
+/* MPI_PROC_NULL stands for the first rank that has memory, even if this one cannot reach it. */
 static const struct peer *queried_peer(const struct win *window, int rank)
 {
     for (int each = 0; rank == MPI_PROC_NULL && each < window->comm->size; each++)
-        if (window->peers[each].mapped && window->peers[each].size > 0)
+        if (window->peers[each].size > 0)
             rank = each;
     return &window->peers[rank == MPI_PROC_NULL ? 0 : rank];
 }

@@ -108,6 +108,18 @@ static void shared_window_is_contiguous(MPI_Comm host, int host_rank, int host_s
     MPI_Win_free(&win);
 }
 
+static void null_rank_stands_for_the_first(void)
+{
+    int mine, unit, *first, *any;
+    MPI_Aint first_bytes, any_bytes;
+    MPI_Win win;
+    MPI_Win_create(&mine, sizeof mine, 1, MPI_INFO_NULL, WORLD, &win);
+    MPI_Win_shared_query(win, 0, &first_bytes, &unit, &first);
+    MPI_Win_shared_query(win, MPI_PROC_NULL, &any_bytes, &unit, &any);
+    EXPECT(any_bytes == first_bytes && any == first);
+    MPI_Win_free(&win);
+}
+
 static void *attribute(MPI_Win win, int key)
 {
     void *value;
@@ -171,6 +183,7 @@ void run_tests(void)
     in_each_flavor(sync_lets_puts_in, 1);
     in_each_flavor(describes_itself, 3);
     freeing_deletes_attributes();
+    null_rank_stands_for_the_first();
 
     MPI_Comm host;
     int host_rank, host_size;
