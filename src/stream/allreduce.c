@@ -15,7 +15,7 @@
 static int await_vector(const struct enqueuing *call, const struct route *from, int64_t size,
                         struct port *port)
 {
-    struct letter letter;
+    struct letter letter = {0};
     int error = p2p_receive(&(struct leg){buffer_of_bytes(&letter, sizeof letter), *from},
                             MPI_STATUS_IGNORE);
     if (!error && letter.port.size != size)
