@@ -63,6 +63,16 @@ int *group_index(const struct group *group)
     return index;
 }
 
+int *group_ranks_in(const struct group *group, const struct group *whole)
+{
+    int *index = group_index(whole);
+    int *ranks = memory_alloc(group->size, sizeof *ranks);
+    for (int i = 0; i < group->size; i++)
+        ranks[i] = index[group->members[i]];
+    free(index);
+    return ranks;
+}
+
 /* Appends those members of `source` that are in `filter`, or those that are not. */
 static struct group *append_filtered(struct group *group, const struct group *source,
                                      const struct group *filter, bool wanted)

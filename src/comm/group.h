@@ -22,6 +22,9 @@ void group_release(struct group *group);
 /* An array, for the caller to free, that gives each rank of the job its rank in the group. */
 int *group_index(const struct group *group);
 
+/* Likewise, one that gives each member of `group` its rank in `whole`. */
+int *group_ranks_in(const struct group *group, const struct group *whole);
+
 /* `ranks` are valid and distinct. */
 struct group *group_include(const struct group *group, const int *ranks, int count);
 struct group *group_exclude(const struct group *group, const int *ranks, int count);

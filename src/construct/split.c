@@ -1,7 +1,6 @@
 /* Communicators for some of the ranks of another. */
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "coll/collective.h"
 #include "construct/construct.h"
 #include "construct/roster.h"
@@ -41,15 +40,10 @@ int construct_among_group(struct comm *comm, const struct group *group, int tag,
     *made = NULL;
     if (group->rank == MPI_UNDEFINED)
         return MPI_SUCCESS;
-    int *index = group_index(comm->group);
-    int *ranks = memory_alloc(group->size, sizeof *ranks);
-    for (int i = 0; i < group->size; i++)
-        ranks[i] = index[group->members[i]];
-
+    int *ranks = group_ranks_in(group, comm->group);
     struct member self = member_enrol(0, 0, false);
     struct roster roster = roster_new(group->size);
     int error = collective_among(comm, ranks, group->size, tag, &self, roster.members, sizeof self);
     free(ranks);
-    free(index);
     return roster_finish(error, &self, &roster, NULL, made);
 }

@@ -117,23 +117,12 @@ int epoch_fence(struct win *window, int assertions)
     return error ? error : refusal;
 }
 
-/* The window's rank for each member of `group`, for the caller to free. */
-static int *ranks_of(const struct win *window, const struct group *group)
-{
-    int *index = group_index(window->comm->group);
-    int *ranks = memory_alloc(group->size, sizeof *ranks);
-    for (int i = 0; i < group->size; i++)
-        ranks[i] = index[group->members[i]];
-    free(index);
-    return ranks;
-}
-
 int epoch_post(struct win *window, const struct group *group, int assertions)
 {
     int error = check_not_exposed(window);
     if (error)
         return error;
-    int *origins = ranks_of(window, group);
+    int *origins = group_ranks_in(group, window->comm->group);
     window->exposed = signals_new(2 * group->size);
     for (int i = 0; i < group->size; i++) {
         signals_expect(window->exposed, window_route(window, origins[i], TAG_COMPLETED));
@@ -150,7 +139,7 @@ int epoch_start(struct win *window, const struct group *group, int assertions)
     if (error)
         return error;
     window->epoch = EPOCH_START;
-    int *targets = ranks_of(window, group);
+    int *targets = group_ranks_in(group, window->comm->group);
     struct signals *posts = signals_new(group->size);
     for (int i = 0; i < group->size; i++) {
         window->peers[targets[i]].started = true;
