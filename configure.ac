@@ -50,6 +50,7 @@ AC_DEFUN([SPEED_FLAG], [AC_MSG_CHECKING([whether $CC takes $1])
     CFLAGS=$saved_CFLAGS])
 SPEED_FLAG([-fopenmp-simd])
 SPEED_FLAG([-fno-semantic-interposition])
+SPEED_FLAG([-fno-plt])
 dnl GCC otherwise clears small structs with "rep stos", which takes longer than a small collective.
 SPEED_FLAG([-mstringop-strategy=libcall])
 AC_SUBST([SPEED_CFLAGS])

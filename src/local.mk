@@ -36,7 +36,7 @@ libcore_la_SOURCES = \
     src/net/devices.c src/net/devices.h src/net/directory.c src/net/directory.h \
     src/net/failure.c src/net/failure.h src/net/interface.c src/net/interface.h src/net/net.h \
     src/net/plan.c src/net/plan.h src/net/signals.c src/net/transfer.c src/net/transfer.h \
-    src/net/worker.c src/net/worker.h \
+    src/net/ticket.c src/net/ticket.h src/net/worker.c src/net/worker.h \
     src/datatype/array.c src/datatype/array.h src/datatype/basic.c src/datatype/basic.h \
     src/datatype/buffer.c src/datatype/buffer.h src/datatype/datatype.c src/datatype/datatype.h \
     src/datatype/device_combine.c src/datatype/device_combine.h src/datatype/device_sweep.c \

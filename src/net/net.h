@@ -59,8 +59,19 @@ void net_cancel(struct net_op *op);
 /* Looks at what has arrived, without progress. NULL if nothing matches. */
 struct net_message *net_probe(uint64_t tag, uint64_t mask, bool take, struct net_envelope *found);
 
-/* Moves pending operations on, and returns how many events that made. */
-unsigned net_progress(void);
+/* A send or a receive that is not complete. */
+struct net_pending {
+    uint64_t tag, mask; /* a send has no mask */
+    int destination;    /* or NET_RECEIVING */
+};
+
+#define NET_RECEIVING (-1)
+
+/* For the caller to free. */
+struct net_pending *net_list_pending(size_t *count);
+
+/* Moves pending operations on until something happens, at most `polls` times. Returns whether. */
+bool net_progress(unsigned polls);
 
 /*
  * Sleeping is net_arm(), then net_sleep() only if that returned true. It returns false if there is

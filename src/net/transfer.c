@@ -5,6 +5,7 @@
 #include "datatype/staging.h"
 #include "net/failure.h"
 #include "net/net.h"
+#include "net/ticket.h"
 #include "net/worker.h"
 
 /* One UCX datatype serves all that is not plain: its "buffer" and its state are the net_op. */
@@ -68,6 +69,7 @@ static void finish(void *state)
 void transfers_open(int eager_limit)
 {
     packs_first_up_to = eager_limit;
+    tickets_open();
     static const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, packed_size,
                                              pack,       unpack,       finish};
     failure_require(ucp_dt_create_generic(&ops, NULL, &swept), "create a UCX datatype");
@@ -76,6 +78,7 @@ void transfers_open(int eager_limit)
 void transfers_close(void)
 {
     ucp_dt_destroy(swept);
+    tickets_close();
 }
 
 static void complete(struct net_op *op, void *request, ucs_status_t status)
@@ -89,7 +92,7 @@ static void complete(struct net_op *op, void *request, ucs_status_t status)
     else
         failure_record(status, FAILURE_NO_PEER);
     worker.completions++;
-    ucp_request_free(request);
+    ticket_give_back(request);
 }
 
 static void on_sent(void *request, ucs_status_t status, void *argument)
@@ -117,7 +120,9 @@ struct data {
 /* Only the fields that the mask names are set: clearing the rest would cost more than the send. */
 static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t *param)
 {
-    param->op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA;
+    param->op_attr_mask =
+        UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_REQUEST;
+    param->request = ticket_next();
     param->user_data = op;
     if (buffer_is_plain(&op->buffer))
         return (struct data){buffer_start(&op->buffer), buffer_size(&op->buffer)};
@@ -156,42 +161,45 @@ void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
                     : ucp_tag_send_nbx(endpoint, data.start, data.count, tag, &param);
     if (unlikely(UCS_PTR_IS_ERR(request)))
         failure_report(UCS_PTR_STATUS(request), "communicate", rank);
-    if (request)
+    if (request) {
         op->state = NET_PENDING;
-    else if (unlikely(op->packed_copy))
+        ticket_take(op, tag, 0, rank);
+    } else if (unlikely(op->packed_copy)) {
         free(op->packed_copy);
+    }
 }
 
-static ALWAYS_INLINE struct data prepare_receive(struct net_op *op, ucp_request_param_t *param)
+static ALWAYS_INLINE struct data prepare_receive(struct net_op *op, ucp_request_param_t *param,
+                                                 uint64_t tag, uint64_t mask)
 {
     struct data data = describe(op, param);
     /* Only the callback gives the envelope reliably. It may run before UCX's call returns. */
     param->op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
     param->cb.recv = on_received;
     op->state = NET_PENDING;
+    op->request = ticket_take(op, tag, mask, NET_RECEIVING);
     return data;
 }
 
-static void track_receive(struct net_op *op, ucs_status_ptr_t request)
+static void require_posted(ucs_status_ptr_t request)
 {
     if (unlikely(UCS_PTR_IS_ERR(request)))
         failure_report(UCS_PTR_STATUS(request), "receive", FAILURE_NO_PEER);
-    op->request = request;
 }
 
 void net_receive(struct net_op *op, uint64_t tag, uint64_t mask)
 {
     ucp_request_param_t param;
-    struct data data = prepare_receive(op, &param);
-    track_receive(op, ucp_tag_recv_nbx(worker.ucp, data.start, data.count, tag, mask, &param));
+    struct data data = prepare_receive(op, &param, tag, mask);
+    require_posted(ucp_tag_recv_nbx(worker.ucp, data.start, data.count, tag, mask, &param));
 }
 
 void net_receive_message(struct net_op *op, struct net_message *message)
 {
     ucp_request_param_t param;
-    struct data data = prepare_receive(op, &param);
-    track_receive(op, ucp_tag_msg_recv_nbx(worker.ucp, data.start, data.count,
-                                           (ucp_tag_message_h)message, &param));
+    struct data data = prepare_receive(op, &param, 0, 0);
+    require_posted(ucp_tag_msg_recv_nbx(worker.ucp, data.start, data.count,
+                                        (ucp_tag_message_h)message, &param));
 }
 
 void net_cancel(struct net_op *op)

@@ -52,7 +52,7 @@ void worker_open(struct worker *opened)
         .features = UCP_FEATURE_TAG | UCP_FEATURE_WAKEUP | UCP_FEATURE_AM,
     };
     if (job_spans_hosts())
-        params.features |= UCP_FEATURE_RMA | UCP_FEATURE_AMO64;
+        params.features |= UCP_FEATURE_RMA | UCP_FEATURE_AMO32 | UCP_FEATURE_AMO64;
     failure_require(ucp_init(&params, config, &opened->context), "start UCX");
     ucp_config_release(config);
 
@@ -126,14 +126,18 @@ ucp_ep_h worker_connect(struct worker *from, int rank, const void *address)
     return from->endpoints[rank];
 }
 
-unsigned net_progress(void)
+bool net_progress(unsigned polls)
 {
-    unsigned events = ucp_worker_progress(worker.ucp);
-    failure_check();
     /* UCX's own count is only a hint: it misses what completes inside its other calls. */
-    events += worker.completions;
-    worker.completions = 0;
-    return events;
+    static uint64_t reported;
+    unsigned events;
+    do
+        events = ucp_worker_progress(worker.ucp);
+    while (!events && worker.completions == reported && --polls);
+    failure_check();
+    bool completed = worker.completions != reported;
+    reported = worker.completions;
+    return completed || events;
 }
 
 bool net_arm(void)
@@ -162,7 +166,7 @@ void net_wake(int rank)
 
 static void serve_peers(void)
 {
-    if (!net_progress() && net_arm())
+    if (!net_progress(1) && net_arm())
         net_sleep(1);
     else
         sched_yield();
@@ -219,7 +223,7 @@ void net_print_config(FILE *stream)
 {
     fprintf(stream,
             "UCX: %s\nUCX features: tag, wakeup, am%s\nUCX transports:", ucp_get_version_string(),
-            job_spans_hosts() ? ", rma, amo64" : "");
+            job_spans_hosts() ? ", rma, amo32, amo64" : "");
     print_transports(stream);
     fputc('\n', stream);
     for (const struct plan_setting *it = plan.settings; it < plan.settings + plan.count; it++)

@@ -8,7 +8,7 @@
 
 struct worker {
     ucp_worker_h ucp;
-    unsigned completions; /* since net_progress() last returned */
+    uint64_t completions; /* of operations, and commands that have arrived */
     ucp_ep_h *endpoints;  /* by rank; NULL until first used */
     ucp_context_h context;
     ucp_address_t *address;

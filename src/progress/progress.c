@@ -25,9 +25,9 @@ static bool advance_tasks(void)
     return any_finished;
 }
 
-bool progress_poll(void)
+bool progress_spin(unsigned polls)
 {
-    bool happened = net_progress();
+    bool happened = net_progress(unlikely(tasks) ? 1 : polls);
     if (unlikely(tasks))
         happened |= advance_tasks();
     return happened;

@@ -12,5 +12,10 @@ struct task {
 
 void progress_add_task(struct task *task);
 
-/* Returns whether anything happened. */
-bool progress_poll(void);
+/* Polls until something happens, at most `polls` times, and returns whether anything has. */
+bool progress_spin(unsigned polls);
+
+static inline bool progress_poll(void)
+{
+    return progress_spin(1);
+}

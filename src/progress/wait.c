@@ -14,6 +14,7 @@
  * the core, or the scheduler may have put the peer on this one.
  */
 #define SPIN_POLLS 256
+#define POLLS_PER_STEP 64
 
 /* An idle core is slow to wake, so sleeping pays only for long waits. */
 #define YIELD_TIME (1 * MILLISECOND)
@@ -35,9 +36,9 @@ void wait_set_idle_hook(void (*hook)(void))
     idle_hook = hook;
 }
 
-static bool poll_and_count(void)
+static bool poll_and_count(unsigned polls)
 {
-    bool happened = progress_poll();
+    bool happened = progress_spin(polls);
     presence_count(happened ? &presence_self->events : &presence_self->idle_polls);
     return happened;
 }
@@ -116,7 +117,11 @@ static bool step_among_threads(struct wait *wait, bool happened)
 
 bool wait_step(struct wait *wait)
 {
-    bool happened = poll_and_count();
+    /* A message is noticed sooner from the tightest loop, in which nothing else is looked at. */
+    bool only_listens =
+        wait->spins < SPIN_POLLS && !wait->counter && !host.crowded && !lock_is_enabled();
+    unsigned polls = only_listens ? POLLS_PER_STEP : 1;
+    bool happened = poll_and_count(polls);
     if (lock_is_enabled())
         return step_among_threads(wait, happened);
     if (host.crowded && (happened || wait->spins + wait->yields == 0))
@@ -124,7 +129,7 @@ bool wait_step(struct wait *wait)
     if (happened) {
         wait->spins = wait->yields = 0;
     } else if (is_worth_spinning(wait)) {
-        wait->spins++;
+        wait->spins += polls;
     } else {
         give_up_core(wait);
         if (host.crowded) {
@@ -152,7 +157,7 @@ bool wait_poll(void)
     static unsigned idle_polls;
     /* UCX handles few messages a poll, and a program may test only once between computations. */
     int polls = 0;
-    while (polls < POLLS_PER_TEST && poll_and_count())
+    while (polls < POLLS_PER_TEST && poll_and_count(1))
         polls++;
     if (polls)
         idle_polls = 0;

@@ -1,0 +1,51 @@
+#include "net/ticket.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "net/failure.h"
+#include "net/worker.h"
+
+struct ticket *ticket_spares;
+
+static struct ticket *made;
+static size_t request_size;
+
+void tickets_open(void)
+{
+    ucp_context_attr_t attributes = {.field_mask = UCP_ATTR_FIELD_REQUEST_SIZE};
+    failure_require(ucp_context_query(worker.context, &attributes), "start UCX");
+    request_size = ROUND_UP(attributes.request_size, _Alignof(max_align_t));
+}
+
+void tickets_close(void)
+{
+    while (made) {
+        struct ticket *ticket = made;
+        made = ticket->next_made;
+        free((char *)ticket - request_size);
+    }
+    ticket_spares = NULL;
+}
+
+void ticket_make_spare(void)
+{
+    char *memory = memory_zeroed(1, request_size + sizeof(struct ticket));
+    struct ticket *ticket = (struct ticket *)(memory + request_size);
+    ticket->next_made = made;
+    made = ticket;
+    ticket_give_back(ticket);
+}
+
+struct net_pending *net_list_pending(size_t *count)
+{
+    *count = 0;
+    for (const struct ticket *ticket = made; ticket; ticket = ticket->next_made)
+        *count += ticket->op != NULL;
+    struct net_pending *list = memory_alloc(*count, sizeof *list);
+    struct net_pending *next = list;
+    for (const struct ticket *ticket = made; ticket; ticket = ticket->next_made)
+        if (ticket->op)
+            *next++ = ticket->pending;
+    return list;
+}
