@@ -1,9 +1,11 @@
 #include "net/remote.h"
 
+#include <stdlib.h>
+
 #include "net/failure.h"
 #include "net/worker.h"
 
-static remote_listener_fn *current_listener;
+static remote_listener_fn *listeners[REMOTE_TOPICS];
 
 static void on_done(void *request, ucs_status_t status, void *argument)
 {
@@ -37,26 +39,30 @@ static void track(struct net_op *op, int rank, ucs_status_ptr_t request)
 static ucs_status_t on_message(void *argument, const void *header, size_t header_size, void *data,
                                size_t size, const ucp_am_recv_param_t *param)
 {
-    (void)argument, (void)header, (void)header_size, (void)param;
-    current_listener(data, size);
+    (void)argument, (void)header_size, (void)param;
+    listeners[*(const uint8_t *)header](data, size);
     worker.completions++;
     return UCS_OK;
 }
 
-void remote_listen(remote_listener_fn *listener)
+void remote_listen(enum remote_topic topic, remote_listener_fn *listener)
 {
-    current_listener = listener;
+    listeners[topic] = listener;
     worker_listen(ACTIVE_MESSAGE_REMOTE, on_message);
 }
 
-void remote_tell(struct net_op *op, int rank, const void *message, size_t size)
+void remote_tell(struct net_op *op, int rank, enum remote_topic topic, const void *message,
+                 size_t size)
 {
+    /* A header must outlast the call. */
+    static uint8_t headers[REMOTE_TOPICS];
+    headers[topic] = topic;
     ucp_request_param_t param = begin(op);
     param.op_attr_mask |= UCP_OP_ATTR_FIELD_FLAGS;
     param.flags = UCP_AM_SEND_FLAG_EAGER; /* a rendezvous could be overtaken */
     track(op, rank,
-          ucp_am_send_nbx(worker_endpoint(rank), ACTIVE_MESSAGE_REMOTE, NULL, 0, message, size,
-                          &param));
+          ucp_am_send_nbx(worker_endpoint(rank), ACTIVE_MESSAGE_REMOTE, &headers[topic], 1, message,
+                          size, &param));
 }
 
 struct exposure remote_expose(void *start, size_t size)
@@ -123,14 +129,55 @@ void remote_flush(struct net_op *op, int rank)
     track(op, rank, ucp_ep_flush_nbx(worker_endpoint(rank), &param));
 }
 
-void remote_fetch_add(struct net_op *op, struct remote_memory *memory, uint64_t address,
-                      const uint64_t *addend, uint64_t *previous)
+void remote_atomic(struct net_op *op, struct remote_memory *memory, uint64_t address, int size,
+                   enum remote_operation operation, const void *operand, void *previous)
 {
+    static const ucp_atomic_op_t codes[] = {
+        [REMOTE_ADD] = UCP_ATOMIC_OP_ADD,
+        [REMOTE_SWAP] = UCP_ATOMIC_OP_SWAP,
+        [REMOTE_SWAP_IF_EQUAL] = UCP_ATOMIC_OP_CSWAP,
+    };
     ucp_request_param_t param = begin(op);
     param.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE | UCP_OP_ATTR_FIELD_REPLY_BUFFER;
-    param.datatype = ucp_dt_make_contig(sizeof *addend);
+    param.datatype = ucp_dt_make_contig(size);
     param.reply_buffer = previous;
     track(op, memory->rank,
-          ucp_atomic_op_nbx(worker_endpoint(memory->rank), UCP_ATOMIC_OP_ADD, addend, 1, address,
+          ucp_atomic_op_nbx(worker_endpoint(memory->rank), codes[operation], operand, 1, address,
                             key_of(memory), &param));
+}
+
+/* Shared memory has atomics only on what UCX allocated, and `self` only within the process. */
+static bool has_only_local_transports(char *list)
+{
+    for (const char *it; (it = strsep(&list, ","));)
+        if (strchr(it, ':') && !strstr(it, ":posix/") && !strstr(it, ":sysv/") &&
+            !strstr(it, ":self/"))
+            return false;
+    return true;
+}
+
+/* UCX names its transports for atomics only in this dump, as "atomics: 0:posix/memory, ...". */
+static bool probe_emulation(void)
+{
+    static const char label[] = " atomics:";
+    char *dump = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&dump, &size);
+    if (!memory)
+        return false;
+    ucp_worker_print_info(worker.ucp, memory);
+    fclose(memory);
+    char *line = strstr(dump, label);
+    bool emulated = line && has_only_local_transports(strsep(&line, "\n") + strlen(label));
+    free(dump);
+    return emulated;
+}
+
+bool remote_atomics_are_emulated(void)
+{
+    static bool known, emulated;
+    if (!known)
+        emulated = probe_emulation();
+    known = true;
+    return emulated;
 }

@@ -6,9 +6,17 @@
 /* Runs inside net_progress(), so it may not communicate. The bytes are unaligned, and only lent. */
 typedef void remote_listener_fn(const void *message, size_t size);
 
+enum remote_topic {
+    REMOTE_COMMAND,
+    REMOTE_NUDGE,
+    REMOTE_FILE_POINTER,
+    REMOTE_TOPICS,
+};
+
 /* Messages arrive in the order of their sending, and only where someone listens. */
-void remote_listen(remote_listener_fn *listener);
-void remote_tell(struct net_op *op, int rank, const void *message, size_t size);
+void remote_listen(enum remote_topic topic, remote_listener_fn *listener);
+void remote_tell(struct net_op *op, int rank, enum remote_topic topic, const void *message,
+                 size_t size);
 
 /* The rest works only in a job of several hosts. */
 
@@ -38,6 +46,22 @@ void remote_get(struct net_op *op, struct remote_memory *memory, uint64_t addres
 /* Pending until all earlier puts to `rank` have arrived. */
 void remote_flush(struct net_op *op, int rank);
 
-/* Atomic only among calls of this function: a network card does not heed the CPU's atomics. */
-void remote_fetch_add(struct net_op *op, struct remote_memory *memory, uint64_t address,
-                      const uint64_t *addend, uint64_t *previous);
+/* Not the bitwise ones: in Debian 12's UCX, `self` and shared memory take their operand as 0. */
+enum remote_operation {
+    REMOTE_ADD,
+    REMOTE_SWAP,
+    REMOTE_SWAP_IF_EQUAL, /* to the operand; `previous` holds the new value at first */
+};
+
+/*
+ * On an aligned word of 4 or 8 bytes. It is no longer pending once it has had its effect. It is
+ * atomic only among calls of this function: a network card does not heed the CPU's atomics.
+ */
+void remote_atomic(struct net_op *op, struct remote_memory *memory, uint64_t address, int size,
+                   enum remote_operation operation, const void *operand, void *previous);
+
+/*
+ * Whether atomics on this rank's exposures are messages that its own net_progress() performs. They
+ * then exclude all else that it does, and keep their order with remote_tell().
+ */
+bool remote_atomics_are_emulated(void);

@@ -3,6 +3,9 @@
 
 #include "rma/window.h"
 
+/* Of one rank's struct lock_words, in whole cache lines. */
+int64_t lock_words_size(const struct win *window);
+
 /* The lock of MPI_Win_lock, in the mode that `target->exclusive` gives. It is granted in order. */
 void lock_acquire(const struct win *window, struct peer *target);
 void lock_release(const struct win *window, struct peer *target);

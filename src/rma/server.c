@@ -176,7 +176,7 @@ static void on_command(const void *message, size_t size)
 
 void server_open(void)
 {
-    remote_listen(on_command);
+    remote_listen(REMOTE_COMMAND, on_command);
 }
 
 void server_drain(const struct win *window)

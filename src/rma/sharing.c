@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "coll/collective.h"
+#include "rma/lock.h"
 
 /* More than any host has, and small enough that a sum capped to it cannot overflow. */
 #define HUGE_SIZE (INT64_C(1) << 60)
@@ -53,7 +54,7 @@ static int64_t lay_out(const struct meeting *meeting)
             continue;
         if (start)
             window->peers[rank].locks = (struct lock_words *)(start + used);
-        used += sizeof(struct lock_words);
+        used += lock_words_size(window);
     }
     if (!flavor_allocates(window->flavor))
         return used;
@@ -82,7 +83,7 @@ static void expose(struct meeting *meeting)
     buffer_locate(&data);
     if (data.count > 0 && !data.gpu)
         window->exposed_data = remote_expose(data.base, data.count);
-    window->exposed_locks = remote_expose(self->locks, sizeof *self->locks);
+    window->exposed_locks = remote_expose(self->locks, lock_words_size(window));
     meeting->mine.base_address = (uintptr_t)self->base;
     meeting->mine.locks_address = (uintptr_t)self->locks;
     meeting->mine.data_key_size = window->exposed_data.key_size;

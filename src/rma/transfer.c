@@ -87,7 +87,7 @@ static void send_command(const struct win *window, struct transfer *transfer, in
     transfer->command.window = peer->handle;
     transfer->command.origin = window->comm->rank;
     remote_tell(&transfer->parts[PART_COMMAND], window->comm->group->members[transfer->rank],
-                &transfer->command, sizeof transfer->command + body_size);
+                REMOTE_COMMAND, &transfer->command, sizeof transfer->command + body_size);
     if (host.crowded && peer->local_rank >= 0)
         presence_set_has_work(peer->local_rank, true);
 }

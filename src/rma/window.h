@@ -13,6 +13,7 @@ struct lock_words {
     _Alignas(CACHE_LINE) _Atomic uint64_t requests;
     _Atomic uint64_t releases;
     _Alignas(CACHE_LINE) _Atomic uint64_t turns;
+    uint64_t sleepers[]; /* a bit for each rank, if the window spans hosts */
 };
 
 /* How far this rank is with its lock on a target. */
