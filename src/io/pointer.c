@@ -6,123 +6,116 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "io/verdict.h"
-#include "p2p/p2p.h"
+#include "net/remote.h"
+#include "p2p/message.h"
 #include "progress/progress.h"
+#include "progress/wait.h"
 
-enum {
-    TAG_QUESTION,
-    TAG_ANSWER,
+#define TAG_ANSWER 0
+
+/* It is an active message, since a receive from any source would slow every arrival at rank 0. */
+struct question {
+    const struct shared_pointer *pointer; /* rank 0's */
+    int64_t amount;
+    int64_t asker;
 };
 
-struct pointer_server {
+struct answer {
+    struct answer *next;
+    struct route route;
+    struct net_op op; /* it has no buffer until it is sent */
+    int64_t before;
+};
+
+/* For all files, oldest first. The task runs while there are any. */
+static struct {
     struct task task;
-    const struct shared_pointer *pointer;
-    struct net_op question, answer;
-    int64_t amount, before;
-    bool has_stopped;
-};
+    struct answer *first, *last;
+} answers;
 
 static _Atomic int64_t *counter_of(const struct shared_pointer *pointer)
 {
     return (_Atomic int64_t *)pointer->memory.start;
 }
 
-static struct leg leg_of(struct comm *comm, int64_t *value, int peer, int tag)
+static bool send_answers(struct task *task)
 {
-    return (struct leg){buffer_of_bytes(value, sizeof *value), {comm, CHANNEL_USER, peer, tag}};
-}
-
-static void await_question(struct pointer_server *server)
-{
-    struct leg leg = leg_of(server->pointer->comm, &server->amount, MPI_ANY_SOURCE, TAG_QUESTION);
-    server->question.buffer = leg.buffer;
-    message_receive(&server->question, &leg.route);
-}
-
-static bool serve(struct task *task)
-{
-    struct pointer_server *server = CONTAINER_OF(task, struct pointer_server, task);
-    while (server->question.state != NET_PENDING && server->answer.state != NET_PENDING) {
-        if (server->question.state == NET_CANCELLED)
-            return server->has_stopped = true;
-        server->before = atomic_fetch_add(counter_of(server->pointer), server->amount);
-        struct leg leg = leg_of(server->pointer->comm, &server->before,
-                                match_source(server->question.arrived.tag), TAG_ANSWER);
-        server->answer.buffer = leg.buffer;
-        message_send(&server->answer, &leg.route, false);
-        await_question(server);
+    (void)task;
+    for (struct answer *answer; (answer = answers.first);) {
+        if (!answer->op.buffer.type) {
+            answer->op.buffer = buffer_of_bytes(&answer->before, sizeof answer->before);
+            message_send(&answer->op, &answer->route, false);
+        }
+        if (answer->op.state == NET_PENDING)
+            return false;
+        answers.first = answer->next;
+        free(answer);
     }
-    return false;
+    return true;
 }
 
-static struct pointer_server *start_server(const struct shared_pointer *pointer)
+static void on_question(const void *message, size_t size)
 {
-    struct pointer_server *server = memory_alloc(1, sizeof *server);
-    *server = (struct pointer_server){.task.advance = serve, .pointer = pointer};
-    message_skip(&server->answer);
-    await_question(server);
-    progress_add_task(&server->task);
-    return server;
+    struct question question;
+    memcpy(&question, message, size);
+    struct answer *answer = memory_alloc(1, sizeof *answer);
+    *answer = (struct answer){
+        .route = {question.pointer->comm, CHANNEL_USER, (int)question.asker, TAG_ANSWER},
+        .before = atomic_fetch_add(counter_of(question.pointer), question.amount),
+    };
+    if (!answers.first) {
+        answers.task.advance = send_answers;
+        progress_add_task(&answers.task);
+    }
+    *(answers.first ? &answers.last->next : &answers.first) = answer;
+    answers.last = answer;
 }
 
-static void stop_server(struct pointer_server *server)
+/* Nothing waits between the receive and the question, so two threads cannot swap their answers. */
+static int64_t ask(const struct shared_pointer *pointer, int64_t amount)
 {
-    net_cancel(&server->question);
-    for (struct wait wait = {.peer = PRESENCE_NOBODY}; !server->has_stopped;)
-        wait_step(&wait);
-    free(server);
-}
-
-static bool is_on_this_host(const struct comm *comm, int rank)
-{
-    return job_local_rank_of(comm->group->members[rank]) >= 0;
-}
-
-static bool spans_hosts(const struct comm *comm)
-{
-    for (int rank = 0; rank < comm->size; rank++)
-        if (!is_on_this_host(comm, rank))
-            return true;
-    return false;
+    struct comm *comm = pointer->comm;
+    int64_t before = 0;
+    struct question question = {pointer->original, amount, comm->rank};
+    struct net_op asking = {.peer = PRESENCE_NOBODY};
+    struct net_op answer = {.buffer = buffer_of_bytes(&before, sizeof before)};
+    message_receive(&answer, &(struct route){comm, CHANNEL_USER, 0, TAG_ANSWER});
+    remote_tell(&asking, comm->group->members[0], REMOTE_FILE_POINTER, &question, sizeof question);
+    wait_for_op(&asking);
+    wait_for_op(&answer);
+    return before;
 }
 
 int shared_pointer_open(struct shared_pointer *pointer, struct comm *comm)
 {
-    *pointer = (struct shared_pointer){.comm = comm};
-    struct segment_name name = {0};
-    int cause = comm->rank == 0 ? segment_offer(sizeof(int64_t), &name) : 0;
+    struct {
+        struct segment_name name;
+        const struct shared_pointer *original;
+    } offer = {.original = pointer};
+    int cause = comm->rank == 0 ? segment_offer(sizeof(int64_t), &offer.name) : 0;
     bool has_offered = comm->rank == 0 && !cause;
-    int error = collective_bcast_bytes(comm, &name, sizeof name, 0);
-    if (!error && !cause && is_on_this_host(comm, 0))
-        cause = segment_map(name, sizeof(int64_t), &pointer->memory);
+    int error = collective_bcast_bytes(comm, &offer, sizeof offer, 0);
+    *pointer = (struct shared_pointer){.comm = comm, .original = offer.original};
+    if (!error && !cause && job_local_rank_of(comm->group->members[0]) >= 0)
+        cause = segment_map(offer.name, sizeof(int64_t), &pointer->memory);
     if (cause)
         error = error_set(MPI_ERR_IO, "cannot share a file pointer: %s", strerror(cause));
+    remote_listen(REMOTE_FILE_POINTER, on_question);
     error = verdict_reach(comm, error);
     if (has_offered)
-        segment_withdraw(name);
-    if (!error && comm->rank == 0 && spans_hosts(comm))
-        pointer->server = start_server(pointer);
+        segment_withdraw(offer.name);
     return error;
 }
 
-void shared_pointer_close(struct shared_pointer *pointer)
+void shared_pointer_close(const struct shared_pointer *pointer)
 {
-    if (pointer->server)
-        stop_server(pointer->server);
-    if (counter_of(pointer))
-        segment_unmap(pointer->memory);
+    segment_unmap(pointer->memory);
 }
 
 int64_t shared_pointer_add(const struct shared_pointer *pointer, int64_t amount)
 {
-    if (counter_of(pointer))
-        return atomic_fetch_add(counter_of(pointer), amount);
-    /* The receive comes with the send, so that two threads cannot swap their answers. */
-    int64_t before = 0;
-    struct leg question = leg_of(pointer->comm, &amount, 0, TAG_QUESTION);
-    struct leg answer = leg_of(pointer->comm, &before, 0, TAG_ANSWER);
-    request_run(p2p_send_receive_request(&question, &answer), MPI_STATUS_IGNORE);
-    return before;
+    return counter_of(pointer) ? atomic_fetch_add(counter_of(pointer), amount)
+                               : ask(pointer, amount);
 }
 
 void shared_pointer_set(const struct shared_pointer *pointer, int64_t value)

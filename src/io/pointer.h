@@ -9,15 +9,15 @@
 
 struct shared_pointer {
     struct comm *comm;
-    struct segment memory; /* empty on a rank that must ask */
-    struct pointer_server *server;
+    struct segment memory;                 /* empty on a rank that must ask */
+    const struct shared_pointer *original; /* in rank 0's process */
 };
 
 /* Collective. The pointer starts at 0. Whatever the outcome, shared_pointer_close() follows. */
 int shared_pointer_open(struct shared_pointer *pointer, struct comm *comm);
 
 /* Only when all ranks have stopped using it. */
-void shared_pointer_close(struct shared_pointer *pointer);
+void shared_pointer_close(const struct shared_pointer *pointer);
 
 /* Returns the value from before. */
 int64_t shared_pointer_add(const struct shared_pointer *pointer, int64_t amount);
