@@ -6,6 +6,7 @@
 #include "rma/epoch.h"
 #include "rma/lock.h"
 #include "rma/transfer.h"
+#include "rma/words.h"
 
 /* The target's buffer as if the window began at address 0, and its span. False on overflow. */
 static bool place(const struct access *access, struct buffer *target, struct span *span)
@@ -51,7 +52,7 @@ static int place_in_range(const struct access *access, struct buffer *target, st
 
 /*
  * Atomic actions on one target must exclude each other. If every rank has its memory mapped, they
- * take turns. Otherwise the target performs them all.
+ * take turns. Otherwise the target performs them, or UCX does in its memory.
  */
 static bool takes_turns(const struct win *window)
 {
@@ -62,7 +63,8 @@ static bool is_direct(const struct access *access)
 {
     const struct win *window = access->window;
     if (access->action.atomic)
-        return takes_turns(window) || access->rank == window->comm->rank;
+        return takes_turns(window) ||
+               (access->rank == window->comm->rank && !words_reserved_size_in(access));
     return window->peers[access->rank].mapped;
 }
 

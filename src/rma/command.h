@@ -13,8 +13,8 @@
 struct command {
     MPI_Win window; /* the target's handle */
     int origin;
-    bool confirms; /* it only asks for a reply, with the span of a refused command if there was one
-                    */
+    bool confirms; /* it only asks for a reply, with the span of any refused command */
+    int word_size; /* 0 unless it must be served by UCX's atomics */
     struct action action;
     struct span span;         /* from the window's base */
     int64_t description_size; /* 0 if the access fills the span */

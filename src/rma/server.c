@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "progress/wait.h"
 #include "rma/command.h"
+#include "rma/words.h"
 
 struct errand;
 
@@ -19,9 +20,9 @@ struct errand {
     step_fn *step; /* NULL after the last */
     struct net_op op;
     struct buffer target;
-    bool refused;
     char *description, *operand; /* in `body`, or on the heap */
-    void *reply;
+    void *reply;                 /* of an atomic action that fetches */
+    struct word_walk walk;
     struct command command;
     char body[];
 };
@@ -52,28 +53,37 @@ static void send_reply(struct errand *errand, struct buffer reply)
     message_send(&errand->op, &route, false);
 }
 
-/* Nothing else runs meanwhile, which makes the action atomic. */
+/* Nothing else runs during a step, which makes the action atomic. */
 static void perform(struct errand *errand)
 {
     const struct action *action = &errand->command.action;
     struct buffer operand = buffer_of_bytes(errand->operand, errand->command.operand_size);
-    struct buffer reply = errand->target;
-    if (errand->refused) {
-        reply = buffer_of_bytes(NULL, 0);
-    } else if (action->atomic && action->fetches) {
-        errand->reply = memory_alloc(buffer_size(&errand->target), 1);
-        reply = buffer_of_bytes(errand->reply, buffer_size(&errand->target));
-    }
-    /* A get is sent straight from the window. */
-    if (!errand->refused && (action->atomic || !action->fetches))
+    struct buffer reply =
+        buffer_of_bytes(errand->reply, errand->reply ? buffer_size(&errand->target) : 0);
+    if (errand->walk.size) {
+        if (!words_advance(&errand->walk, &errand->op, &window_self(errand->window)->remote_data,
+                           action, &errand->target, &operand, &reply))
+            return;
+    } else if (action->fetches && !action->atomic) {
+        reply = errand->target; /* a get is sent straight from the window */
+    } else {
         action_perform(action, &errand->target, &operand, &reply);
+    }
     if (action->fetches)
         send_reply(errand, reply);
     errand->step = NULL;
 }
 
-/* The origin has checked the range, unless the window is dynamic. */
-static void find_target(struct errand *errand)
+static void refuse(struct errand *errand)
+{
+    inbox_of(errand)->refused = errand->command.span;
+    if (errand->command.action.fetches)
+        send_reply(errand, buffer_of_bytes(NULL, 0));
+    errand->step = NULL;
+}
+
+/* False if it is not attached. The origin has checked the range of any other window. */
+static bool find_target(struct errand *errand)
 {
     const struct win *window = errand->window;
     struct span span = errand->command.span;
@@ -83,22 +93,24 @@ static void find_target(struct errand *errand)
         errand->target.type = description_read(errand->description, span.high - span.low);
         errand->target.count = 1;
     }
-    errand->refused = window->flavor == MPI_WIN_FLAVOR_DYNAMIC &&
-                      !regions_hold(&window->attached, &errand->target, span);
-    if (errand->refused)
-        inbox_of(errand)->refused = span;
-    else
-        buffer_locate(&errand->target);
+    if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC &&
+        !regions_hold(&window->attached, &errand->target, span))
+        return false;
+    buffer_locate(&errand->target);
+    return true;
 }
 
 static void fetch_operand(struct errand *errand)
 {
     const struct command *command = &errand->command;
-    find_target(errand);
-    errand->step = perform;
+    bool found = find_target(errand);
+    errand->step = found ? perform : refuse;
+    errand->walk.size = command->word_size;
+    if (found && command->action.atomic && command->action.fetches)
+        errand->reply = memory_alloc(buffer_size(&errand->target), 1);
     if (command_has_inline_body(command) || command->operand_size == 0)
         return;
-    if (command->action.atomic || errand->refused) {
+    if (command->action.atomic || !found) {
         errand->operand = receive_to_heap(errand, command->operand_size);
     } else {
         receive(errand, errand->target); /* which is all that a put does */

@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "coll/collective.h"
 #include "rma/lock.h"
+#include "rma/words.h"
 
 /* More than any host has, and small enough that a sum capped to it cannot overflow. */
 #define HUGE_SIZE (INT64_C(1) << 60)
@@ -23,6 +24,7 @@ struct notice {
     struct segment_name name; /* from the first rank of each host */
     uint64_t base_address, locks_address;
     size_t data_key_size, locks_key_size;
+    enum word_rule word_rule;
 };
 
 struct meeting {
@@ -88,6 +90,7 @@ static void expose(struct meeting *meeting)
     meeting->mine.locks_address = (uintptr_t)self->locks;
     meeting->mine.data_key_size = window->exposed_data.key_size;
     meeting->mine.locks_key_size = window->exposed_locks.key_size;
+    meeting->mine.word_rule = words_choose_rule(window);
 }
 
 static int map_and_expose(struct meeting *meeting, int leader, int64_t size)
@@ -158,6 +161,7 @@ static void note_peers(const struct meeting *meeting)
         peer->handle = notice->handle;
         peer->base_address = notice->base_address;
         peer->locks_address = notice->locks_address;
+        peer->word_rule = notice->word_rule;
     }
 }
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "progress/wait.h"
 #include "rma/command.h"
+#include "rma/words.h"
 
 #define MANY_TRANSFERS 64
 
@@ -23,6 +24,7 @@ struct transfer {
     struct net_op parts[PARTS]; /* each holds a reference to its buffer's type, if it has one */
     int64_t reply_size;         /* of a command that fetches, unless the target refuses it */
     struct span refused;        /* the reply to a confirmation */
+    union word words[2];        /* for an atomic */
     struct command command;
     char body[]; /* the description, and the operand if it is inline */
 };
@@ -60,6 +62,27 @@ static void release(struct transfer *transfer)
     free(transfer);
 }
 
+/* Returns how many transfers have ever been retired. */
+static uint64_t retire_finished(struct outbox *outbox)
+{
+    for (struct transfer *oldest; (oldest = outbox->first) && is_finished(oldest);) {
+        if (!span_is_empty(oldest->refused))
+            outbox->refused = oldest->refused;
+        outbox->first = oldest->next;
+        outbox->retired++;
+        release(oldest);
+    }
+    return outbox->retired;
+}
+
+/* Other threads may raise `*count` meanwhile. */
+static void retire_up_to(struct peer *peer, const uint64_t *count)
+{
+    struct wait wait = {.peer = MAX(peer->local_rank, PRESENCE_NOBODY)};
+    while (retire_finished(&peer->outbox) < *count)
+        wait_step(&wait);
+}
+
 static struct net_op *load(struct transfer *transfer, enum part part, struct buffer buffer)
 {
     datatype_retain(buffer.type);
@@ -83,7 +106,8 @@ static void send_body(const struct win *window, struct transfer *transfer, enum 
 
 static void send_command(const struct win *window, struct transfer *transfer, int64_t body_size)
 {
-    const struct peer *peer = &window->peers[transfer->rank];
+    struct peer *peer = &window->peers[transfer->rank];
+    peer->outbox.last_command = peer->outbox.issued;
     transfer->command.window = peer->handle;
     transfer->command.origin = window->comm->rank;
     remote_tell(&transfer->parts[PART_COMMAND], window->comm->group->members[transfer->rank],
@@ -108,6 +132,7 @@ static struct transfer *compose(const struct access *access, const struct buffer
 {
     struct layout layout = layout_within(target, span);
     struct command command = {
+        .word_size = words_reserved_size_in(access),
         .action = access->action,
         .span = span,
         .description_size = layout.size ? description_size(&layout) : 0,
@@ -173,10 +198,33 @@ static bool suits_rma(const struct access *access)
            buffer_is_plain(access->action.fetches ? &access->result : &access->operand);
 }
 
+static struct transfer *start_atomic(const struct access *access, struct span span)
+{
+    struct outbox *outbox = &access->window->peers[access->rank].outbox;
+    struct transfer *transfer = new_transfer(access->window, access->rank, 0);
+    words_start(&transfer->parts[PART_REPLY], access, span, transfer->words);
+    outbox->last_atomic = outbox->issued;
+    return transfer;
+}
+
+/* An atomic could overtake those that have not been served. */
+static bool has_commands_under_way(struct outbox *outbox)
+{
+    return outbox->unconfirmed_commands || retire_finished(outbox) < outbox->last_command;
+}
+
 struct transfer *transfer_start(const struct access *access, const struct buffer *target,
                                 struct span span)
 {
-    return suits_rma(access) ? start_rma(access, span) : start_command(access, target, span);
+    struct peer *peer = &access->window->peers[access->rank];
+    if (suits_rma(access))
+        return start_rma(access, span);
+    /* Accumulates keep their order, of which UCX promises nothing on a network card. */
+    if (words_reserved_size_in(access))
+        retire_up_to(peer, &peer->outbox.last_atomic);
+    if (words_suit(access, span) && !has_commands_under_way(&peer->outbox))
+        return start_atomic(access, span);
+    return start_command(access, target, span);
 }
 
 void transfers_confirm(struct win *window, int rank)
@@ -195,19 +243,6 @@ void transfers_confirm(struct win *window, int rank)
     outbox->unconfirmed_puts = outbox->unconfirmed_commands = false;
 }
 
-/* Returns how many transfers have ever been retired. */
-static uint64_t retire_finished(struct outbox *outbox)
-{
-    for (struct transfer *oldest; (oldest = outbox->first) && is_finished(oldest);) {
-        if (!span_is_empty(oldest->refused))
-            outbox->refused = oldest->refused;
-        outbox->first = oldest->next;
-        outbox->retired++;
-        release(oldest);
-    }
-    return outbox->retired;
-}
-
 void transfers_tidy(struct win *window, int rank)
 {
     struct outbox *outbox = &window->peers[rank].outbox;
@@ -218,9 +253,7 @@ void transfers_tidy(struct win *window, int rank)
 int transfers_wait(struct win *window, int rank)
 {
     struct outbox *outbox = &window->peers[rank].outbox;
-    struct wait wait = {.peer = MAX(window->peers[rank].local_rank, PRESENCE_NOBODY)};
-    for (uint64_t issued = outbox->issued; retire_finished(outbox) < issued;)
-        wait_step(&wait);
+    retire_up_to(&window->peers[rank], &(uint64_t){outbox->issued});
     struct span refused = outbox->refused;
     outbox->refused = (struct span){0};
     return span_is_empty(refused) ? MPI_SUCCESS : regions_explain_refusal(rank, refused);

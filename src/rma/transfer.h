@@ -1,4 +1,4 @@
-/* The origin's side of accesses that go through UCX, as RMA or as commands. */
+/* The origin's side of accesses that go through UCX, as RMA, atomics or commands. */
 #pragma once
 
 #include "rma/access.h"

@@ -25,10 +25,18 @@ enum hold {
     HOLD_UNCHECKED, /* the program vouches that nobody competes */
 };
 
+/* How accumulates reach one rank's integers of 4 and 8 bytes, in a window across hosts. */
+enum word_rule {
+    WORDS_BY_COMMANDS_ONLY,
+    WORDS_BY_EITHER,       /* the rank itself performs UCX's atomics, between its commands */
+    WORDS_BY_ATOMICS_ONLY, /* it serves even commands by UCX's atomics */
+};
+
 /* Our transfers to one target, oldest first. */
 struct outbox {
     struct transfer *first, *last;
     uint64_t issued, retired;
+    uint64_t last_command, last_atomic;          /* what `issued` was after each */
     bool unconfirmed_commands, unconfirmed_puts; /* they may not have arrived */
     struct span refused;                         /* empty unless there is a refusal to report */
 };
@@ -52,6 +60,7 @@ struct peer {
     MPI_Win handle;
     uint64_t base_address, locks_address;
     struct remote_memory remote_data, remote_locks;
+    enum word_rule word_rule;
 
     enum hold hold;
     bool exclusive;
