@@ -29,4 +29,14 @@ test_a_batch_job() {
     expect_sorted out "0 of 2, among 1 on n1" "1 of 2, among 1 on n2"
 }
 
+if [ -n "${MPI_ABI_HEADER:-}" ]; then
+    test_mpichs_binary_runs_here() {
+        local mpich=${MPI_ABI_HEADER%/include/*}
+        MPICH_CC=cc run "$mpich/bin/mpicc_abi" "$SOURCE_DIR/tests/launch/whose.c" -o whose \
+            "-Wl,--enable-new-dtags,-rpath,$mpich/lib"
+        LD_LIBRARY_PATH=$BUILD_DIR/.libs run srun --mpi=pmix --nodes=2 -n 4 ./whose
+        expect_sorted out {0..3}" of 4 on mpi-lite"
+    }
+fi
+
 run_tests "$@"
