@@ -141,6 +141,8 @@ static int exchange_keys(const struct meeting *meeting)
         peer->remote_data.key = meeting->all[rank].data_key_size ? keys + room : NULL;
         peer->remote_locks.rank = peer->remote_data.rank = comm->group->members[rank];
     }
+    /* A command that needs this key may come from a rank that is through the allgather sooner. */
+    window_self(window)->remote_data.key = window->exposed_data.key;
 
     char *mine = memory_zeroed(2, room);
     memcpy(mine, window->exposed_locks.key, window->exposed_locks.key_size);
