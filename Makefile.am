@@ -25,3 +25,5 @@ include examples/local.mk
 include tests/local.mk
 include tests/cuda/local.mk
 include tests/launch/local.mk
+include tests/load/local.mk
+include tests/property/local.mk

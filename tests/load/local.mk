@@ -1,0 +1,7 @@
+check_PROGRAMS += tests/load/doomed tests/load/workload
+
+load_tests = \
+	tests/load/kills.sh \
+	tests/load/sizes.sh
+TESTS += $(load_tests)
+EXTRA_DIST += $(load_tests) tests/load/lib.sh
