@@ -9,7 +9,8 @@ LDADD = libtest.a libmpi-lite.la
 
 # MPI programs, each from the .c file of its name, and with main() from test.c.
 check_LIBRARIES = libtest.a
-libtest_a_SOURCES = tests/mpi/test.c tests/mpi/test.h tests/mpi/file_test.h tests/mpi/windows.h
+libtest_a_SOURCES = \
+	tests/mpi/test.c tests/mpi/test.h tests/mpi/file_test.h tests/mpi/threads.h tests/mpi/windows.h
 mpi_tests = \
 	tests/mpi/abi.mpi \
 	tests/mpi/attributes.mpi \
@@ -21,6 +22,7 @@ mpi_tests = \
 	tests/mpi/environment.mpi \
 	tests/mpi/file_errors.mpi \
 	tests/mpi/file_pointers.mpi \
+	tests/mpi/file_threads.mpi \
 	tests/mpi/file_views.mpi \
 	tests/mpi/groups.mpi \
 	tests/mpi/intercommunicators.mpi \
@@ -35,8 +37,10 @@ mpi_tests = \
 	tests/mpi/threads.mpi \
 	tests/mpi/topologies.mpi \
 	tests/mpi/window_access.mpi \
+	tests/mpi/window_atomics.mpi \
 	tests/mpi/window_epochs.mpi \
-	tests/mpi/window_errors.mpi
+	tests/mpi/window_errors.mpi \
+	tests/mpi/window_threads.mpi
 
 library_tests = \
 	tests/library/examples.sh \
