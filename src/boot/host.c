@@ -22,9 +22,12 @@
 #include "base/error.h"
 #include "base/settings.h"
 #include "boot/cpu_quota.h"
+#include "boot/identity.h"
 #include "boot/job.h"
+#include "boot/shortage.h"
 
-#define PATH_KEY JOB_KEY("memory")
+/* The path of the memory, a newline, and the leader's identity. Every version must keep this. */
+#define LEADER_KEY "mpi-lite.leader"
 
 struct header {
     pthread_barrier_t barrier;
@@ -64,7 +67,8 @@ void *host_share(size_t size)
     void *start =
         failed ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, file_size);
     if (start == MAP_FAILED)
-        error_fatal("cannot map %zu bytes of shared memory: %s", size, strerror(errno));
+        error_fatal("cannot map %zu bytes of shared memory: %s%s", size, strerror(errno),
+                    shortage_advice(strerror(errno)));
     madvise(start, size, MADV_DONTDUMP);
     file_size += (off_t)size;
 
@@ -105,14 +109,26 @@ void host_offer(void)
     header->facts.share_limit = file_size_limit();
     header->facts.shared_collectives = settings.shared_collectives;
 
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), file);
-    job_publish(PATH_KEY, path, strlen(path) + 1);
+    char *identity = identity_describe(), *offer;
+    if (asprintf(&offer, "/proc/%d/fd/%d\n%s", getpid(), file, identity) < 0)
+        error_fatal("out of memory: cannot describe this rank");
+    job_publish(LEADER_KEY, offer, strlen(offer) + 1);
+    free(offer);
+    free(identity);
+}
+
+/* Returns the path of that leader's memory, for the caller to free. */
+static char *agree_with(int leader)
+{
+    char *path = job_lookup(leader, LEADER_KEY), *identity = path;
+    strsep(&identity, "\n");
+    identity_require(leader, identity ? identity : "");
+    return path;
 }
 
 static void open_leaders_memory(void)
 {
-    char *path = job_lookup(job.local_ranks[0], PATH_KEY);
+    char *path = agree_with(job.local_ranks[0]);
     file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         error_fatal("cannot open the shared memory of rank %d, %s: %s", job.local_ranks[0], path,
@@ -125,6 +141,8 @@ void host_attach(bool threaded)
 {
     if (job.local_rank != 0)
         open_leaders_memory();
+    else if (job.rank != 0)
+        free(agree_with(0));
 
     cpu_set_t mine;
     if (sched_getaffinity(0, sizeof mine, &mine) != 0)

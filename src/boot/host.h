@@ -11,13 +11,16 @@ extern struct host {
     int64_t share_limit;     /* on the sum of host_share(), from `ulimit -f` */
     int cores;               /* that the ranks may use; known after host_start() */
     bool crowded;            /* ranks outnumber those cores; likewise */
-    bool shared_collectives; /* the leader's setting, unless any rank is threaded; likewise */
+    bool shared_collectives; /* the setting, unless any rank is threaded; likewise */
 } host;
 
 /* Before job_exchange(): the host's leader creates the shared memory and publishes it. */
 void host_offer(void);
 
-/* After job_exchange(): the other ranks open it. `threaded` is MPI_THREAD_MULTIPLE. */
+/*
+ * After job_exchange(): the other ranks open it, and any rank whose version or settings differ
+ * from rank 0's ends the job. `threaded` is MPI_THREAD_MULTIPLE.
+ */
 void host_attach(bool threaded);
 
 /*

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "boot/shortage.h"
 
 /* mpirun names its jobs so, and prints the message of an abort after all other output. */
 #define OWN_NAMESPACE_PREFIX "mpi-lite-"
@@ -24,7 +25,8 @@ static bool connected;
 static void require(pmix_status_t status, const char *action)
 {
     if (status != PMIX_SUCCESS)
-        error_fatal("cannot %s: PMIx reports %s", action, PMIx_Error_string(status));
+        error_fatal("cannot %s: PMIx reports %s%s", action, PMIx_Error_string(status),
+                    shortage_probe());
 }
 
 /* Launchers that we cannot join, and the variable in which each gives the size of its job. */

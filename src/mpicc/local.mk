@@ -1,6 +1,6 @@
 dist_man_MANS += man/mpicc.1
 bin_PROGRAMS += bin/mpicc
-bin_mpicc_SOURCES = src/mpicc/mpicc.c src/mpirun/util.c src/mpirun/util.h
+bin_mpicc_SOURCES = src/mpicc/mpicc.c src/mpirun/util.c src/mpirun/util.h src/boot/shortage.c
 bin_mpicc_LDFLAGS =
 bin_mpicc_LDADD =
 

@@ -15,6 +15,7 @@
 
 enum {
     FILES_PER_RANK = 3, /* two pipes and a connection to the server */
+    LOGS_PER_RANK = 2,
     FILES_BESIDES = 32,
 };
 
@@ -138,7 +139,8 @@ void launch_job(const struct options *options, const struct layout *layout,
     for (int app = 0; app < options->app_count; app++)
         recipes[app] = make_recipe(options, app, environment, "");
     struct strings debugger = debugger_command(options, layout, recipes);
-    process_reserve_files(FILES_PER_RANK * layout->size + FILES_BESIDES, layout->size);
+    int files_per_rank = FILES_PER_RANK + (options->output_directory ? LOGS_PER_RANK : 0);
+    process_reserve_files(files_per_rank * layout->size + FILES_BESIDES, layout->size);
     int no_input = must(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null");
 
     guard_fork();

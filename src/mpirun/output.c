@@ -23,7 +23,8 @@ enum {
     READ_SIZE = 64 << 10, /* a whole pipe */
 };
 
-/* mpirun's stdout or stderr. When they are one file, one sink serves both. */
+/* A rank's own file, or mpirun's stdout or stderr. When those are one file, one sink serves both.
+ */
 struct sink {
     int fd;
     _Atomic(struct stream *) open_line; /* whose line is unfinished here, if anyone's */
@@ -81,14 +82,17 @@ int output_prepare(const struct output_style *chosen)
     return ended_event;
 }
 
-static int create_rank_file(int rank, const char *extension)
+/* The rank does not get the file itself, since few programs would notice a full disk. */
+static struct sink *create_rank_file(int rank, const char *extension)
 {
     char *path = text("%s/%d.%s", style.directory, rank, extension);
     int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (fd < 0)
         die(STATUS_LAUNCH_FAILED, "cannot create %s: %s", path, strerror(errno));
     free(path);
-    return fd;
+    struct sink *sink = allocate(1, sizeof *sink);
+    sink->fd = fd;
+    return sink;
 }
 
 /* Showing an unfinished line risks splitting it, which is worth it only if someone may be there. */
@@ -115,8 +119,8 @@ static int add_stream(int rank, struct sink *sink)
 void output_add_rank(int rank, int ends[3])
 {
     if (style.directory) {
-        ends[STDOUT_FILENO] = create_rank_file(rank, "out");
-        ends[STDERR_FILENO] = create_rank_file(rank, "err");
+        ends[STDOUT_FILENO] = add_stream(rank, create_rank_file(rank, "out"));
+        ends[STDERR_FILENO] = add_stream(rank, create_rank_file(rank, "err"));
         return;
     }
     /* One pipe for both keeps a rank's stdout and stderr in the order it wrote them. */
@@ -197,7 +201,7 @@ static void pass_on(struct stream *stream, size_t length)
 
 static size_t length_ready(const struct stream *stream, int64_t now)
 {
-    if (stream->fd < 0)
+    if (stream->fd < 0 || style.directory)
         return stream->length;
     if (style.grouped && style.relayed)
         return 0;

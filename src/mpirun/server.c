@@ -1,5 +1,6 @@
 #include "mpirun/server.h"
 
+#include "boot/shortage.h"
 #include "mpirun/environment.h"
 
 #include <fcntl.h>
@@ -26,7 +27,8 @@ static int event_pipe[2];
 static void check(pmix_status_t status, const char *action)
 {
     if (status != PMIX_SUCCESS && status != PMIX_OPERATION_SUCCEEDED)
-        die(STATUS_LAUNCH_FAILED, "PMIx cannot %s: %s", action, PMIx_Error_string(status));
+        die(STATUS_LAUNCH_FAILED, "PMIx cannot %s: %s%s", action, PMIx_Error_string(status),
+            shortage_probe());
 }
 
 static pmix_status_t post(struct server_event event)

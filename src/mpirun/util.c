@@ -1,5 +1,7 @@
 #include "mpirun/util.h"
 
+#include "boot/shortage.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
@@ -50,7 +52,8 @@ void die(int status, const char *format, ...)
 int must(int result, const char *action)
 {
     if (result < 0)
-        die(STATUS_LAUNCH_FAILED, "cannot %s: %s", action, strerror(errno));
+        die(STATUS_LAUNCH_FAILED, "cannot %s: %s%s", action, strerror(errno),
+            shortage_advice(strerror(errno)));
     return result;
 }
 

@@ -35,8 +35,10 @@ void directory_publish(const void *address, size_t size, uint32_t geometry)
 void directory_check_geometry(void)
 {
     if (local_card(job.local_rank)->geometry != local_card(0)->geometry)
-        error_fatal("this rank's UCX_ variables for FIFO and segment sizes differ from rank %d's",
-                    job.local_ranks[0]);
+        error_fatal(
+            "this rank's UCX version, UCX_TLS, or UCX_ variables for FIFO and segment sizes "
+            "differ from rank %d's",
+            job.local_ranks[0]);
 }
 
 const struct card *directory_lookup(int rank)

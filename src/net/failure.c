@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "boot/job.h"
+#include "boot/shortage.h"
 #include "net/directory.h"
 
 /* Most failures follow a peer's death. Give the launcher time to report that cause instead. */
@@ -22,6 +23,14 @@ static char log_line[256];
 static ucs_status_t recorded_status;
 static int recorded_peer = FAILURE_NO_PEER;
 
+static const char *without_full_stop(char *text)
+{
+    char *stop = strrchr(text, '.');
+    if (stop && !stop[1])
+        *stop = '\0';
+    return text;
+}
+
 static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *function,
                                 ucs_log_level_t level, const ucs_log_component_config_t *component,
                                 const char *format, va_list arguments)
@@ -31,14 +40,17 @@ static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *fun
         return UCS_LOG_FUNC_RC_CONTINUE;
     if (ignoring)
         return UCS_LOG_FUNC_RC_STOP;
+    char text[sizeof log_line];
+    vsnprintf(text, sizeof text, format, arguments);
     if (level == UCS_LOG_LEVEL_WARN) { /* which UCX would write into the program's stdout */
-        char text[sizeof log_line];
-        vsnprintf(text, sizeof text, format, arguments);
         /* Those are our own settings for shared memory, if the user has chosen other transports. */
         if (!strstr(text, "invalid configuration"))
             error_warn("UCX: %s", text);
     } else if (!atomic_flag_test_and_set(&log_line_taken)) {
-        vsnprintf(log_line, sizeof log_line, format, arguments);
+        /* UCX would go on to fail an assertion, or to make a peer fail. Either hides the cause. */
+        if (*shortage_advice(text))
+            error_fatal("UCX reports: %s%s", without_full_stop(text), shortage_advice(text));
+        memcpy(log_line, text, sizeof log_line);
         failure_recorded = true;
     }
     return UCS_LOG_FUNC_RC_STOP;
@@ -73,11 +85,8 @@ void failure_report(ucs_status_t status, const char *action, int peer)
     const char *cause = log_line;
     if (!*cause)
         cause = ucs_status_string(status == UCS_OK ? recorded_status : status);
-    const char *hint = strstr(cause, "Not enough memory") || strstr(cause, "No space left")
-                           ? ". Give /dev/shm more room (Docker: --shm-size)."
-                           : "";
     if (peer == FAILURE_NO_PEER)
-        error_fatal("cannot %s: UCX reports: %s%s", action, cause, hint);
+        error_fatal("cannot %s: UCX reports: %s%s", action, cause, shortage_advice(cause));
     error_fatal("cannot %s with rank %d on host %s: UCX reports: %s", action, peer,
                 directory_lookup(peer)->host_name, cause);
 }

@@ -81,13 +81,13 @@ static void digest(struct plan *plan, const char *value)
 
 void plan_derive(const struct job_shape *shape, struct plan *plan)
 {
-    *plan = (struct plan){0};
+    *plan = (struct plan){.geometry = (uint32_t)shape->ucx_version};
 
     /*
      * Within a host, posix alone: sysv's segments are open to the user's group, and cma fails
      * under Yama and seccomp. If the user asks for TCP there, it stays on the loopback device.
      */
-    set(plan, "TLS", "%s", shape->devices ? "^sysv,cma,knem,xpmem" : "posix");
+    digest(plan, set(plan, "TLS", "%s", shape->devices ? "^sysv,cma,knem,xpmem" : "posix"));
     if (shape->devices || users_value("TLS"))
         set(plan, "NET_DEVICES", "%s", shape->devices ? shape->devices : "lo");
     set(plan, "ALLOC_PRIO", "mmap,heap"); /* by default even private pools go into sysv segments */

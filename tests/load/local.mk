@@ -1,7 +1,9 @@
 check_PROGRAMS += tests/load/doomed tests/load/workload
 
 load_tests = \
+	tests/load/exhaustion.sh \
 	tests/load/kills.sh \
+	tests/load/refusals.sh \
 	tests/load/sizes.sh
 TESTS += $(load_tests)
 EXTRA_DIST += $(load_tests) tests/load/lib.sh
