@@ -48,6 +48,7 @@ libcore_la_SOURCES = \
     src/boot/cpu_quota.c src/boot/cpu_quota.h src/boot/hardware.c src/boot/hardware.h \
     src/boot/host.c src/boot/host.h src/boot/job.c src/boot/job.h \
     src/boot/identity.c src/boot/identity.h src/boot/shortage.c src/boot/shortage.h \
+    src/net/voucher.c src/net/voucher.h \
     src/cuda/abi.h src/cuda/constant.c src/cuda/constant.h src/cuda/context.c src/cuda/context.h \
     src/cuda/driver.c src/cuda/driver.h src/cuda/kernels.c src/cuda/kernels.h src/cuda/memory.c \
     src/cuda/memory.h src/cuda/ptx.c src/cuda/ptx.h src/cuda/watch.c src/cuda/watch.h \

@@ -6,6 +6,7 @@
 #include "net/failure.h"
 #include "net/net.h"
 #include "net/ticket.h"
+#include "net/voucher.h"
 #include "net/worker.h"
 
 /* One UCX datatype serves all that is not plain: its "buffer" and its state are the net_op. */
@@ -13,6 +14,9 @@ static ucp_datatype_t swept;
 
 /* Left to UCX's callbacks, even a tiny eager message would hold a shared segment until received. */
 static int packs_first_up_to;
+
+/* So does a synchronous one. While this one is pending, any others go by voucher. */
+static const struct net_op *segment_holder;
 
 static void *start_pack(void *context, const void *op, size_t count)
 {
@@ -70,6 +74,7 @@ void transfers_open(int eager_limit)
 {
     packs_first_up_to = eager_limit;
     tickets_open();
+    vouchers_open();
     static const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, packed_size,
                                              pack,       unpack,       finish};
     failure_require(ucp_dt_create_generic(&ops, NULL, &swept), "create a UCX datatype");
@@ -78,6 +83,7 @@ void transfers_open(int eager_limit)
 void transfers_close(void)
 {
     ucp_dt_destroy(swept);
+    vouchers_close();
     tickets_close();
 }
 
@@ -99,6 +105,8 @@ static void on_sent(void *request, ucs_status_t status, void *argument)
 {
     struct net_op *op = argument;
     free(op->packed_copy);
+    if (op == segment_holder)
+        segment_holder = NULL;
     /* The receiver reports a truncation; some versions of UCX tell the sender too. */
     complete(op, request, status == UCS_ERR_MESSAGE_TRUNCATED ? UCS_OK : status);
 }
@@ -107,7 +115,10 @@ static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_i
                         void *argument)
 {
     struct net_op *op = argument;
-    op->arrived = (struct net_envelope){info->sender_tag, (int64_t)info->length};
+    op->arrived = (struct net_envelope){info->sender_tag, voucher_true_size(info->length)};
+    if (unlikely(status == UCS_ERR_MESSAGE_TRUNCATED) && is_voucher(info->length) &&
+        voucher_redeem(info->length, &op->buffer))
+        status = UCS_OK;
     complete(op, request, status);
 }
 
@@ -139,6 +150,11 @@ static bool try_send_packed(const struct buffer *buffer, ucp_ep_h endpoint, uint
     return ucp_tag_send_nbx(endpoint, packed, buffer_size(buffer), tag, &at_once) == NULL;
 }
 
+static bool is_small(const struct net_op *op)
+{
+    return buffer_size(&op->buffer) <= packs_first_up_to;
+}
+
 void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
 {
     ucp_ep_h endpoint = worker_endpoint(rank);
@@ -148,7 +164,11 @@ void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
     op->state = NET_DONE;
     op->request = op->packed_copy = NULL;
 
-    if (unlikely(data.start == op) && buffer_size(&op->buffer) <= packs_first_up_to) {
+    if (unlikely(synchronous) && segment_holder && is_small(op) && voucher_suits(rank)) {
+        data = (struct data){op, voucher_issue(op, rank)};
+        param.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
+        param.datatype = voucher_datatype;
+    } else if (unlikely(data.start == op) && is_small(op)) {
         if (!synchronous && try_send_packed(&op->buffer, endpoint, tag))
             return;
         op->packed_copy = buffer_packed_copy(&op->buffer);
@@ -164,6 +184,8 @@ void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
     if (request) {
         op->state = NET_PENDING;
         ticket_take(op, tag, 0, rank);
+        if (synchronous && !segment_holder)
+            segment_holder = op;
     } else if (unlikely(op->packed_copy)) {
         free(op->packed_copy);
     }
@@ -213,6 +235,6 @@ struct net_message *net_probe(uint64_t tag, uint64_t mask, bool take, struct net
     ucp_tag_recv_info_t info;
     ucp_tag_message_h message = ucp_tag_probe_nb(worker.ucp, tag, mask, take, &info);
     if (message)
-        *found = (struct net_envelope){info.sender_tag, (int64_t)info.length};
+        *found = (struct net_envelope){info.sender_tag, voucher_true_size(info.length)};
     return (struct net_message *)message;
 }

@@ -20,6 +20,7 @@ extern struct worker worker;
 
 enum active_message {
     ACTIVE_MESSAGE_WAKE,
+    ACTIVE_MESSAGE_DEPOSIT,
     ACTIVE_MESSAGE_REMOTE,
 };
 

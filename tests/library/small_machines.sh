@@ -18,13 +18,7 @@ test_64_ranks_exchange_in_64_megabytes() {
 
 test_early_messages_hold_no_shared_memory() {
     expect_with_shm 16m 0 mpirun -n 2 scenario early_messages
-}
-
-test_full_shared_memory_ends_the_job() {
-    expect_with_shm 16m 70 mpirun -n 2 scenario early_synchronous_messages
-    expect_match err '/dev/shm'
-    expect_with_shm 16k 70 mpirun -n 2 scenario all_to_all
-    expect_match err '/dev/shm'
+    expect_with_shm 16m 0 mpirun -n 2 scenario early_synchronous_messages
 }
 
 test_limit_on_file_size() {

@@ -1,0 +1,111 @@
+#include "net/voucher.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "boot/job.h"
+#include "net/failure.h"
+#include "net/worker.h"
+
+#define SERIAL_LIMIT ((UINT64_C(1) << 30) - 1)
+
+_Static_assert(NET_MAX_EAGER <= UINT16_MAX, "a voucher must have room for the size");
+
+struct deposit {
+    size_t voucher;
+    char data[];
+};
+
+ucp_datatype_t voucher_datatype;
+
+static void *deposits; /* a tree of those that have arrived */
+static bool is_rendezvous_certain;
+
+static int compare(const void *one, const void *other)
+{
+    size_t a = ((const struct deposit *)one)->voucher, b = ((const struct deposit *)other)->voucher;
+    return (a > b) - (a < b);
+}
+
+static ucs_status_t on_deposit(void *argument, const void *header, size_t header_size, void *data,
+                               size_t size, const ucp_am_recv_param_t *param)
+{
+    (void)argument, (void)header, (void)header_size, (void)param;
+    if (!tsearch(memory_copy(data, size, 1), &deposits, compare))
+        error_fatal("out of memory: cannot keep an early message");
+    return UCS_OK;
+}
+
+static void *start_pack(void *context, const void *buffer, size_t count)
+{
+    (void)context, (void)buffer;
+    return (void *)count;
+}
+
+static size_t packed_size(void *state)
+{
+    return (size_t)state;
+}
+
+static void finish(void *state)
+{
+    (void)state;
+}
+
+void vouchers_open(void)
+{
+    static const ucp_generic_dt_ops_t ops = {
+        .start_pack = start_pack, .packed_size = packed_size, .finish = finish};
+    failure_require(ucp_dt_create_generic(&ops, NULL, &voucher_datatype), "create a UCX datatype");
+    worker_listen(ACTIVE_MESSAGE_DEPOSIT, on_deposit);
+    is_rendezvous_certain = !getenv("UCX_RNDV_THRESH"); /* which may be "inf" */
+}
+
+void vouchers_close(void)
+{
+    ucp_dt_destroy(voucher_datatype);
+    tdestroy(deposits, free);
+    deposits = NULL;
+}
+
+/* Between hosts nothing shared is at stake, and a network's own matching could overtake the data.
+ */
+bool voucher_suits(int rank)
+{
+    return is_rendezvous_certain && job_local_rank_of(rank) >= 0;
+}
+
+size_t voucher_issue(struct net_op *op, int rank)
+{
+    static const ucp_request_param_t eagerly = {.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
+                                                .flags = UCP_AM_SEND_FLAG_EAGER};
+    static uint64_t serial;
+    serial = serial % SERIAL_LIMIT + 1;
+    int64_t size = buffer_size(&op->buffer);
+    struct deposit *deposit = op->packed_copy = memory_alloc(1, sizeof *deposit + size);
+    deposit->voucher = VOUCHER_MARK | serial << 32 | (uint64_t)job.local_rank << 16 | size;
+    buffer_pack(&op->buffer, 0, size, deposit->data);
+
+    /* It has arrived by the time that the voucher is matched, so nobody needs to wait for it. */
+    ucs_status_ptr_t request = ucp_am_send_nbx(worker_endpoint(rank), ACTIVE_MESSAGE_DEPOSIT, NULL,
+                                               0, deposit, sizeof *deposit + size, &eagerly);
+    if (UCS_PTR_IS_ERR(request))
+        failure_report(UCS_PTR_STATUS(request), "communicate", rank);
+    if (request)
+        ucp_request_free(request);
+    return deposit->voucher;
+}
+
+bool voucher_redeem(size_t length, const struct buffer *buffer)
+{
+    struct deposit *deposit =
+        *(struct deposit **)tfind(&(struct deposit){length}, &deposits, compare);
+    tdelete(deposit, &deposits, compare);
+    bool fits = voucher_true_size(length) <= buffer_size(buffer);
+    if (fits)
+        buffer_unpack(buffer, 0, voucher_true_size(length), deposit->data);
+    free(deposit);
+    return fits;
+}
