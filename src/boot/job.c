@@ -141,6 +141,8 @@ void job_join(void)
         run_alone();
         return;
     }
+    if (!shortage_can_open_files()) /* PMIx 6 would crash */
+        error_fatal("cannot reach the launcher%s", shortage_probe());
     require(PMIx_Init(&self, NULL, 0), "reach the launcher that started this process");
     connected = true;
     setenv(JOINED_VARIABLE, self.nspace, true);

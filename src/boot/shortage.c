@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -42,7 +41,7 @@ const char *shortage_advice(const char *message)
     return "";
 }
 
-static bool can_open_files(void)
+bool shortage_can_open_files(void)
 {
     int files[START_UP_FILES], count = 0;
     while (count < START_UP_FILES && (files[count] = open("/", O_PATH | O_CLOEXEC)) >= 0)
@@ -71,7 +70,7 @@ static bool can_start_thread(void)
 
 const char *shortage_probe(void)
 {
-    if (!can_open_files())
+    if (!shortage_can_open_files())
         return no_files;
     if (!can_map_memory())
         return no_memory;

@@ -103,5 +103,7 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
     /* Otherwise a nearly full /dev/shm turns posix off between two of UCX's own questions. */
     if (shape->ucx_version >= 114)
         set(plan, "POSIX_SHM_MIN_SIZE", "0");
+    /* With /dev/shm full, UCX 1.22 would fall back on private memory, and crash on it. */
+    set(plan, "MM_ALLOC", "md");
     set(plan, "MM_RX_BUFS_GROW", "%d", pool->elements + 1);
 }

@@ -21,6 +21,7 @@ try_limits() {
             grep -Eq "^(mpi-lite|mpirun): .*($1)" err || fail "at ${limits[i]}: no word of: $1"
             failures=$((failures + 1))
             ;;
+        127) expect_match err 'loading shared libraries.*failed to map' ;;
         *) fail "at ${limits[i]}: status $status" ;;
         esac
         expect_nothing_left
