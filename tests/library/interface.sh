@@ -40,6 +40,15 @@ test_headers_are_clean() {
     c++ -std=c++20 "${strict[@]}" -x c++ use.c
 }
 
+test_a_constexpr_function_may_return_a_handle() {
+    c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror "-I$include" -x c++ -o program - <<'CXX'
+#include <mpi.h>
+constexpr MPI_Datatype type_of(double) { return MPI_DOUBLE; }
+int main() { return (intptr_t)type_of(1.0) != 0x214; }
+CXX
+    ./program
+}
+
 test_library_exports_what_is_declared_and_no_more() {
     exports_of libmpi-lite.so | diff <(calls_of "$include/mpi.h") -
     expect_no_match symbols ' [^W] MPI_'
