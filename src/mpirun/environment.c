@@ -82,6 +82,12 @@ void environment_set(struct strings *environment, const char *variable)
     }
 }
 
+void environment_set_default(struct strings *environment, const char *variable)
+{
+    if (!find(environment, variable))
+        strings_add(environment, variable);
+}
+
 void environment_set_value(struct strings *environment, const char *name, const char *value)
 {
     char *variable = text("%s=%s", name, value);
@@ -119,8 +125,7 @@ void environment_set_all(struct strings *environment, const struct strings *vari
 void environment_add_one_host_defaults(struct strings *environment)
 {
     for (size_t i = 0; i < COUNT_OF(one_host_defaults); i++)
-        if (!find(environment, one_host_defaults[i]))
-            strings_add(environment, one_host_defaults[i]);
+        environment_set_default(environment, one_host_defaults[i]);
 }
 
 void environment_set_rank(struct strings *environment, const struct rank_numbers *numbers)

@@ -15,6 +15,7 @@ struct strings environment_for_new_job(void);
 
 const char *environment_get(const struct strings *environment, const char *name);
 void environment_set(struct strings *environment, const char *variable);
+void environment_set_default(struct strings *environment, const char *variable);
 void environment_set_value(struct strings *environment, const char *name, const char *value);
 void environment_unset(struct strings *environment, const char *name);
 void environment_set_all(struct strings *environment, const struct strings *variables);

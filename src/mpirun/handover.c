@@ -33,6 +33,12 @@ static const struct runtime {
      "--unbuffered"},
 };
 
+/* A runtime finds a host that is cut off by TCP's keep-alive. These make that take 30 seconds, not
+ * 8 minutes, with enough probes for a network that loses many packets. */
+static const char *const keepalive_prefixes[] = {"OMPI_MCA_oob_tcp_keepalive_",
+                                                 "PRTE_MCA_oob_tcp_keepalive_"};
+static const char *const keepalive_settings[] = {"time=10", "intvl=2", "probes=10"};
+
 /* The copy of mpirun may itself need LD_LIBRARY_PATH. */
 static const char *const always_exported[] = {"MPI_LITE_*", "UCX_*", "LD_LIBRARY_PATH"};
 static const char *const search_paths[] = {"PATH", "LD_LIBRARY_PATH"};
@@ -211,6 +217,17 @@ static struct strings runtime_command(const struct options *options, const struc
     return command;
 }
 
+static void add_keepalive_defaults(struct strings *environment)
+{
+    for (size_t i = 0; i < COUNT_OF(keepalive_prefixes); i++) {
+        for (size_t j = 0; j < COUNT_OF(keepalive_settings); j++) {
+            char *variable = text("%s%s", keepalive_prefixes[i], keepalive_settings[j]);
+            environment_set_default(environment, variable);
+            free(variable);
+        }
+    }
+}
+
 void hand_over(const struct options *options, const struct layout *layout,
                struct strings *environment)
 {
@@ -218,6 +235,7 @@ void hand_over(const struct options *options, const struct layout *layout,
         die(STATUS_USAGE, "--gdb needs the whole job on this host");
     struct strings command = runtime_command(options, layout, environment);
     environment_unset(environment, "SLURM_NTASKS_PER_NODE"); /* srun warns if the layout differs */
+    add_keepalive_defaults(environment);
     guard_fork();
     struct output_style style = {.tagged = options->tag_output,
                                  .grouped = options->group_output,

@@ -9,7 +9,9 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -119,6 +121,19 @@ pid_t process_start(const struct process *process)
     waitpid(pid, NULL, 0);
     errno = start.error;
     return -1;
+}
+
+long process_count_memory_kills(void)
+{
+    static const char label[] = "oom_kill ";
+    long count = 0;
+    FILE *statistics = fopen("/proc/vmstat", "re");
+    for (char line[128]; statistics && fgets(line, sizeof line, statistics);)
+        if (starts_with(line, label))
+            count = strtol(line + strlen(label), NULL, 10);
+    if (statistics)
+        fclose(statistics);
+    return count;
 }
 
 static bool is_child(idtype_t which, pid_t pid)

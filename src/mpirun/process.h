@@ -29,3 +29,6 @@ pid_t process_start(const struct process *process);
 
 /* Kills and reaps everything below mpirun, which must be a subreaper. */
 void process_kill_descendants(void);
+
+/* How many processes the kernel has ever killed for lack of memory, in any container. */
+long process_count_memory_kills(void);

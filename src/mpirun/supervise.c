@@ -51,6 +51,7 @@ static struct {
     int count;
     struct pollfd sources[SOURCE_COUNT];
     time_t started_at;
+    long earlier_memory_kills;
     double timeout;
     int64_t timeout_at;
 
@@ -180,9 +181,11 @@ static void on_kill(const struct child *child, int status)
         job.failed = false;
     }
     int number = WTERMSIG(status);
+    const char *remark = WCOREDUMP(status) ? " and dumped core" : "";
+    if (number == SIGKILL && !job.failed && process_count_memory_kills() > job.earlier_memory_kills)
+        remark = ", probably because the host or the container ran out of memory";
     fail(STATUS_SIGNALLED + number,
-         SAY("%s was killed by signal %d (%s)%s", child->name, number, strsignal(number),
-             WCOREDUMP(status) ? " and dumped core" : ""));
+         SAY("%s was killed by signal %d (%s)%s", child->name, number, strsignal(number), remark));
 }
 
 static bool is_how_runtimes_kill(int status)
@@ -298,6 +301,7 @@ void supervise_begin(int child_count, double timeout, const struct output_style 
     job.sources[OUTPUT] = (struct pollfd){.fd = output_prepare(style), .events = POLLIN};
     job.children = allocate(child_count, sizeof *job.children);
     job.started_at = time(NULL);
+    job.earlier_memory_kills = process_count_memory_kills();
     job.timeout = timeout;
     job.timeout_at = timeout > 0 ? now_ms() + (int64_t)(timeout * 1000) : NEVER;
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -406,8 +410,10 @@ void supervise_to_the_end(void)
     wait_while(output_is_worth_waiting_for, NEVER);
     wait_while(output_goes_on, STRAGGLER_MS);
 
-    if (output_saw_alarm())
+    if (output_saw_alarm()) {
         record_failure(STATUS_LAUNCH_FAILED, SAY("%s lost a host", job.children[0].name));
+        process_kill_descendants(); /* it leaves this host's ranks running */
+    }
     if (job.deserter)
         record_failure(0,
                        SAY("warning: %s exited without calling MPI_Finalize", job.deserter->name));

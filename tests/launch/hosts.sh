@@ -102,6 +102,7 @@ test_what_the_runtime_is_given() {
     done
     expect_no_match arguments 'hush|OTHER|[$;]'
     expect_no_match environment '^UCX_(MODULES|MEM_EVENTS)='
+    expect_match environment '^PRTE_MCA_oob_tcp_keepalive_time=10$'
 }
 
 test_slurm_allocation() {

@@ -64,6 +64,15 @@ test_memory_for_early_messages() {
         mpirun -n 1 prlimit --as=@ workload flood 100000 blocked : -n 2 workload flood 100000 blocked
 }
 
+# With a stand-in for the kernel, which counts the kill and then sends the signal.
+test_memory_of_the_container() {
+    echo 'oom_kill 7' >vmstat
+    # shellcheck disable=SC2016 # for the rank's shell
+    expect_error 137 'rank 0 was killed by signal 9.* ran out of memory' unshare --mount sh -c \
+        'mount --bind vmstat /proc/vmstat && exec "$@"' sh \
+        mpirun -n 1 sh -c 'echo oom_kill 8 >vmstat; kill -KILL $$'
+}
+
 test_shared_memory() {
     try_limits /dev/shm "$(seq -f %gk 4 16 260) 64m" unshare --mount \
         sh -c 'mount -t tmpfs -o size=@ tmpfs /dev/shm && exec mpirun -n 4 workload all-to-all 99999'

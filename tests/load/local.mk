@@ -1,6 +1,7 @@
 check_PROGRAMS += tests/load/doomed tests/load/workload
 
 load_tests = \
+	tests/load/bad_network.sh \
 	tests/load/exhaustion.sh \
 	tests/load/floods.sh \
 	tests/load/kills.sh \
@@ -8,3 +9,12 @@ load_tests = \
 	tests/load/sizes.sh
 TESTS += $(load_tests)
 EXTRA_DIST += $(load_tests) tests/load/lib.sh
+
+# One at a time, since the times count.
+.PHONY: soak
+soak: all $(check_LIBRARIES)
+	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
+	@$(AM_TESTS_ENVIRONMENT) status=0; for script in $(load_tests); do \
+	    echo "=== $$script"; \
+	    SOAK=1 bash '$(abs_top_srcdir)'/$$script || test $$? = 77 || status=1; \
+	done; exit $$status
