@@ -114,5 +114,7 @@ int access_start(const struct access *access, MPI_Request *request)
         error = request_issue(transfer_request(access->window, transfer), false, request);
     if (transfer)
         transfers_tidy(access->window, access->rank);
+    else if (!error && request) /* a program may poll with these, and their waits do nothing */
+        epoch_sync(access->window);
     return error;
 }

@@ -1,5 +1,6 @@
 /* Windows as objects, and their synchronization. */
 #include <sched.h>
+#include <time.h>
 
 #include "windows.h"
 
@@ -67,6 +68,24 @@ static void sync_lets_puts_in(const struct window *w)
     MPI_Win_flush(right, w->win);
     while (*(volatile int *)w->ints != left)
         MPI_Win_sync(w->win);
+    MPI_Win_unlock_all(w->win);
+}
+
+/* The request is complete from the start, so its wait alone would serve nobody. */
+static void polling_oneself_lets_accumulates_in(const struct window *w)
+{
+    MPI_Win_lock_all(MPI_MODE_NOCHECK, w->win);
+    if (rank > 0) {
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+        MPI_Accumulate(&(int){1}, 1, MPI_INT, 0, at(w, 0, 0), 1, MPI_INT, MPI_SUM, w->win);
+        MPI_Win_flush(0, w->win);
+    }
+    for (int seen = -1; rank == 0 && seen != size - 2;) {
+        MPI_Request request;
+        MPI_Rget_accumulate(NULL, 0, MPI_INT, &seen, 1, MPI_INT, 0, at(w, 0, 0), 1, MPI_INT,
+                            MPI_NO_OP, w->win, &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
     MPI_Win_unlock_all(w->win);
 }
 
@@ -181,6 +200,7 @@ void run_tests(void)
     in_each_flavor(locks_exclude, 2);
     in_each_flavor(shared_locks_coexist, 1);
     in_each_flavor(sync_lets_puts_in, 1);
+    in_each_flavor(polling_oneself_lets_accumulates_in, 1);
     in_each_flavor(describes_itself, 3);
     freeing_deletes_attributes();
     null_rank_stands_for_the_first();
