@@ -2,6 +2,7 @@
 #include "api/files.h"
 #include "api/legs.h"
 #include "io/access.h"
+#include "progress/progress.h"
 
 /* What the name and the last arguments of a call say. */
 struct manner {
@@ -75,9 +76,11 @@ static int run_alone(struct access *access, MPI_Status *status)
 static int begin(struct access *access, const struct manner *manner)
 {
     struct ending ending = manner->ending;
-    if (!manner->is_collective)
+    if (!manner->is_collective) {
+        progress_poll(); /* nothing below waits, yet others may need this rank's shared pointer */
         return ending.blocks ? run_alone(access, ending.status)
                              : end_request(access_request(access), ending);
+    }
     struct request *request = access_collective_request(access, MPI_SUCCESS, ending.blocks);
     if (!manner->split_name)
         return end_request(request, ending);

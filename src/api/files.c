@@ -2,6 +2,7 @@
 #include "api/files.h"
 
 #include "cuda/kinds.h"
+#include "progress/wait.h"
 
 #define ACCESS_MODES (MPI_MODE_RDONLY | MPI_MODE_WRONLY | MPI_MODE_RDWR)
 #define FILE_MODES                                                                                 \
@@ -285,6 +286,8 @@ API(MPI_File_get_position_shared)(MPI_File fh, MPI_Offset *offset)
 {
     struct call call = CALL;
     const struct file *file = arg_file(&call, fh);
+    if (call_ok(&call))
+        wait_poll(); /* a program may poll the pointer, which others move with this rank's help */
     CALL_REPORT(&call, offset, shared_pointer_add(&file->shared, 0));
     return call_end(&call);
 }

@@ -1,5 +1,6 @@
 /* File pointers, sizes, queries, atomic mode, and the progress of nonblocking collectives. */
 #include <sys/stat.h>
+#include <time.h>
 
 #include "file_test.h"
 
@@ -58,6 +59,27 @@ static void test_shared_pointer(void)
     int total = count_of(&status, MPI_INT);
     MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_INT, MPI_SUM, WORLD);
     EXPECT_EQ(total, 2);
+    MPI_File_close(&file);
+}
+
+/* Ranks on other hosts need rank 0's answers, while it makes only calls that never wait. */
+static void test_polling_serves_the_shared_pointer(bool by_reading)
+{
+    MPI_File file = open_file(SCRATCH);
+    if (rank > 0) {
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+        MPI_File_write_shared(file, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
+    }
+    int *all = new_ints(size);
+    for (MPI_Offset seen = 0; rank == 0 && seen < (size - 1) * INT_BYTES;) {
+        if (by_reading) {
+            MPI_Status status;
+            MPI_File_read_at(file, 0, all, size, MPI_INT, &status);
+            seen = count_of(&status, MPI_BYTE);
+        } else {
+            MPI_File_get_position_shared(file, &seen);
+        }
+    }
     MPI_File_close(&file);
 }
 
@@ -196,6 +218,8 @@ void run_tests(void)
     make_folder();
     test_individual_pointer();
     test_shared_pointer();
+    test_polling_serves_the_shared_pointer(false);
+    test_polling_serves_the_shared_pointer(true);
     test_ordered_appended_and_sequential();
     test_sizes();
     test_queries();
