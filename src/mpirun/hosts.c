@@ -167,6 +167,8 @@ static struct strings slurm_host_names(void)
     const char *list = getenv("SLURM_JOB_NODELIST");
     if (list && !strchr(list, '[')) {
         strings_add_split(&names, list, ",");
+        if (names.count == 0)
+            die(STATUS_USAGE, "SLURM_JOB_NODELIST names no host");
         return names;
     }
     /* scontrol reads the list from the same variable, so no shell sees it. */

@@ -113,6 +113,7 @@ test_slurm_allocation() {
     expect_match arguments '^srun '
     SLURMD_NODENAME=a run mpirun -n 2 actor hello
     expect_sorted out "0 of 2" "1 of 2"
+    SLURM_JOB_NODELIST='' expect_error 2 'SLURM_JOB_NODELIST names no host' mpirun -n 2 true
 }
 
 test_what_is_checked_before_handing_over() {

@@ -10,3 +10,4 @@ tests_property_schedules_mpi_SOURCES = tests/property/schedules.c $(property_sou
 
 check_PROGRAMS += $(property_tests)
 program_tests += $(property_tests)
+EXTRA_DIST += tests/property/soak.sh
