@@ -56,8 +56,9 @@ void presence_fall_asleep(int writer)
     shared->asleep++;
     if (writer == PRESENCE_NOBODY)
         return;
-    presence_self->watching = writer + 1;
+    /* Counted first, or the writer could end the watch and so hide another sleeper's count. */
     shared->ranks[writer].watchers++;
+    presence_self->watching = writer + 1;
     atomic_thread_fence(memory_order_seq_cst);
 }
 
