@@ -45,6 +45,7 @@ libcore_la_SOURCES = \
     src/datatype/kernel.h src/datatype/layout.c src/datatype/layout.h src/datatype/op.c \
     src/datatype/op.h src/datatype/shape.c src/datatype/shape.h src/datatype/signature.c \
     src/datatype/signature.h src/datatype/sweep.c src/datatype/sweep.h \
+    src/datatype/sanitizer.h \
     src/boot/cpu_quota.c src/boot/cpu_quota.h src/boot/hardware.c src/boot/hardware.h \
     src/boot/host.c src/boot/host.h src/boot/job.c src/boot/job.h \
     src/boot/identity.c src/boot/identity.h src/boot/shortage.c src/boot/shortage.h \

@@ -52,7 +52,7 @@ library_tests = \
 	tests/library/two_hosts.sh
 
 check_PROGRAMS += $(mpi_tests) tests/library/full_disk tests/library/scenario
-EXTRA_DIST += $(library_tests) tests/mpi/run
+EXTRA_DIST += $(library_tests) tests/library/student.c tests/mpi/run
 
 # The tests that are programs, and so gain from being built with sanitizers.
 program_tests = $(mpi_tests)

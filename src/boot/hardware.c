@@ -19,7 +19,13 @@ static hwloc_topology_t topology;
 
 static void load(void)
 {
-    if (!topology && (hwloc_topology_init(&topology) != 0 || hwloc_topology_load(topology) != 0))
+    if (topology)
+        return;
+    int failed = hwloc_topology_init(&topology);
+    /* Linux tells all that we ask, and this component complains under valgrind. */
+    if (!failed)
+        hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+    if (failed || hwloc_topology_load(topology) != 0)
         error_fatal("hwloc cannot describe this host: %s", strerror(errno));
 }
 

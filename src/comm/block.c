@@ -3,6 +3,12 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#else
+#define VALGRIND_MAKE_MEM_DEFINED(start, size) 0
+#endif
+
 #include "boot/host.h"
 #include "boot/job.h"
 
@@ -90,7 +96,11 @@ void *block_join(uint64_t key, int users)
     if (--meeting->absent == 0)
         *meeting = books->meetings[--books->meeting_count];
     host_unlock();
-    return block == NO_BLOCK ? NULL : heap + block;
+    if (block == NO_BLOCK)
+        return NULL;
+    /* Valgrind remembers unset bytes that we once wrote here, and cannot see others' stores. */
+    (void)VALGRIND_MAKE_MEM_DEFINED(heap + block, (size_t)users * BLOCK_BYTES_PER_USER);
+    return heap + block;
 }
 
 void block_leave(void *block, size_t dirty)

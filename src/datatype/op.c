@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "datatype/sanitizer.h"
 
 #define INTEGERS (GROUP_C_INTEGER | GROUP_OTHER_INTEGER)
 #define ORDERED (INTEGERS | GROUP_FLOATING)
@@ -158,6 +159,8 @@ void op_combine(const struct op *op, struct datatype *type, void *out, const cha
         memmove(out, inputs[0], size);
         return;
     }
+    for (int i = 0; sanitizer_is_present() && i <= input_count; i++)
+        sanitizer_check(i < input_count ? inputs[i] : out, size, i == input_count);
     /*
      * Work in tiles, so that partial results stay in the first-level cache. A user's function gets
      * the whole vector, since some rely on that although the standard does not promise it.

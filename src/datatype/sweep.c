@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/compiler.h"
+#include "datatype/sanitizer.h"
 
 /* Items whose parts are copied column by column are taken this many at a time, to stay in cache. */
 #define TILE_ITEMS 64
@@ -51,7 +52,7 @@ static ALWAYS_INLINE void copy_blocks(struct run run, int64_t size, enum sweep_d
     if (direction == SWEEP_UNPACK)
         b = (struct blocks){memory, run.memory_stride, run.packed, run.packed_stride, run.count};
 
-    if (size > 128)
+    if (size > 128 || sanitizer_is_present())
         copy_at_width(b, size, size);
     else if (size >= 64)
         copy_at_width(b, size, 64);

@@ -178,6 +178,7 @@ void launch_remote_rank(const struct options *options, const struct layout *layo
     struct recipe recipe =
         make_recipe(options, layout->app_of_rank[numbers.rank], environment, place);
     environment_set_rank(&recipe.environment, &numbers);
+    leak_checkers_excuse_pmix(&recipe.environment);
 
     struct output_style style = output_style_of(options, layout->size);
     style.remote = true;

@@ -7,13 +7,19 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* A correct program may send padding, and UCX's own headers have some. The third part of a sendmsg
+ * is the program's own buffer, where a suppression would hide an overrun too. */
+#define UNSET_BYTES_IN(argument) "{\nUCX\nMemcheck:Param\n" argument "\n...\nobj:*/libuct.so*\n}\n"
+
 static const struct {
     const char *variable;
     const char *option; /* that takes a file */
     const char *suppressions;
 } checkers[] = {
     {"LSAN_OPTIONS", "print_suppressions=0 suppressions=", "leak:libpmix.so\n"},
-    {"VALGRIND_OPTS", "--suppressions=", "{\nPMIx\nMemcheck:Leak\n...\nobj:*/libpmix.so*\n}\n"},
+    {"VALGRIND_OPTS", "--suppressions=",
+     "{\nPMIx\nMemcheck:Leak\n...\nobj:*/libpmix.so*\n}\n" UNSET_BYTES_IN("socketcall.sendto(msg)")
+         UNSET_BYTES_IN("sendmsg(msg.msg_iov[0])") UNSET_BYTES_IN("sendmsg(msg.msg_iov[1])")},
 };
 
 void leak_checkers_excuse_pmix(struct strings *environment)

@@ -1,33 +1,39 @@
 #!/usr/bin/env bash
-# With no options from the user, leak checkers show the program's leaks and nothing else.
+# With no options from the user, memory checkers show the program's bugs and nothing else.
 # shellcheck source=tests/launch/lib.sh
 . "$SOURCE_DIR/tests/launch/lib.sh"
 need valgrind
 
-build() { # FLAG...
-    cc -g "$@" "-I$SOURCE_DIR/include" "$SOURCE_DIR/examples/halo.c" -o correct "${library[@]}"
-    sed 's/MPI_Finalize();/& for (int i = 0; i < 9; i++) rank = !__builtin_malloc(77);/' \
-        "$SOURCE_DIR/examples/halo.c" >leaky.c
-    cc -g "$@" "-I$SOURCE_DIR/include" leaky.c -o leaky "${library[@]}"
-}
+bugs=(short_{send,receive,vector_send,vector_receive,broadcast,operand,result} leak)
 
-library=("-L$BUILD_DIR/.libs" "-Wl,-rpath,$BUILD_DIR/.libs" -lmpi-lite)
+build() { # FLAG...
+    cc -g "$@" "-I$SOURCE_DIR/include" "$SOURCE_DIR/tests/library/student.c" -o student \
+        "-L$BUILD_DIR/.libs" "-Wl,-rpath,$BUILD_DIR/.libs" -lmpi-lite
+}
 
 test_valgrind() {
     local valgrind=(valgrind --quiet --leak-check=full --error-exitcode=9)
     build
-    run mpirun -n 2 "${valgrind[@]}" ./correct
+    run mpirun -n 2 "${valgrind[@]}" ./student
     expect_lines err
-    expect_status 9 mpirun -n 1 "${valgrind[@]}" ./leaky
-    expect_match err 'definitely lost'
+    run mpirun -n 2 -x UCX_TLS=tcp -x UCX_ZCOPY_THRESH=inf "${valgrind[@]}" ./student
+    expect_lines err
+    # Valgrind is slow to start, so one run has a bug of each kind.
+    expect_status 9 mpirun -n 2 "${valgrind[@]}" --num-callers=40 ./student \
+        short_{send,vector_receive,result} leak
+    for bug in short_{send,vector_receive,result} leak; do
+        expect_match err " $bug \\(student.c"
+    done
 }
 
 test_sanitizers() {
     build -fsanitize=address,undefined
-    run mpirun -n 2 ./correct
+    run mpirun -n 2 ./student
     expect_lines err
-    expect_status 1 mpirun -n 2 ./leaky
-    expect_match err 'leaky.c'
+    for bug in "${bugs[@]}"; do
+        expect_status 1 mpirun -n 2 ./student "$bug"
+        expect_match err " in $bug .*student.c"
+    done
 }
 
 run_tests "$@"

@@ -22,6 +22,13 @@ test_programs_pass() {
     done
 }
 
+test_leak_checkers_are_silent() {
+    cc -fsanitize=address "-I$SOURCE_DIR/include" "$SOURCE_DIR/tests/library/student.c" -o student \
+        "-L$BUILD_DIR/.libs" "-Wl,-rpath,$BUILD_DIR/.libs" -lmpi-lite
+    run mpirun --runtime orterun --host n1,n2 ./student
+    expect_no_complaint
+}
+
 test_gpu_programs_pass() {
     # shellcheck source=tests/cuda/use_test_driver.sh
     . "$SOURCE_DIR/tests/cuda/use_test_driver.sh"
