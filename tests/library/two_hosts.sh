@@ -22,6 +22,12 @@ test_programs_pass() {
     done
 }
 
+test_a_host_with_other_settings_is_refused() {
+    expect_status 70 mpirun --runtime orterun --host n1,n2 -n 1 actor hello : \
+        -env MPI_LITE_SHARED_COLLECTIVES 0 actor hello
+    expect_match err 'rank 1: .*has MPI_LITE_SHARED_COLLECTIVES=0, but rank 0 has'
+}
+
 test_leak_checkers_are_silent() {
     cc -fsanitize=address "-I$SOURCE_DIR/include" "$SOURCE_DIR/tests/library/student.c" -o student \
         "-L$BUILD_DIR/.libs" "-Wl,-rpath,$BUILD_DIR/.libs" -lmpi-lite
