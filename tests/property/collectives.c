@@ -255,6 +255,19 @@ static void choose_arguments(MPI_Comm comm)
     form = below(2) ? BLOCKING : below(FORMS);
 }
 
+/* While one rank sleeps, the others run ahead: round a board's ring of slots, or its outbox. */
+static void burst(void)
+{
+    void (*make_call)(void) = (void (*[])(void)){bcast, scatter, reduce}[below(3)];
+    bool is_large = below(2);
+    call.count = is_large ? MAX_INTS / 8 + below(MAX_INTS / 8) : below(30);
+    form = BLOCKING;
+    if (below(size) == rank)
+        usleep(5000);
+    for (int repeats = is_large ? 10 : 100; repeats--; call.seed++)
+        make_call();
+}
+
 void run_round(void)
 {
     static void (*const calls[])(void) = {barrier, bcast,     gather, scatter,       alltoall,
@@ -265,9 +278,7 @@ void run_round(void)
     MPI_Op_create(compose_all, false, &composition);
     for (int i = 0; i < CALLS; i++) {
         choose_arguments(below(2) ? WORLD : part);
-        if (privately_below(CALLS * 4 * size) == 0)
-            usleep(2000); /* long enough for the others to run ahead, or to fall asleep */
-        calls[below(COUNT_OF(calls))]();
+        (below(2 * CALLS) ? calls[below(COUNT_OF(calls))] : burst)();
     }
     MPI_Op_free(&composition);
     MPI_Comm_free(&part);
