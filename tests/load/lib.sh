@@ -9,6 +9,8 @@ soaking() {
     [ -n "${SOAK:-}" ]
 }
 
+! soaking || PATIENCE=600
+
 sized() { # FOR-CHECK FOR-SOAK
     if soaking; then echo "$2"; else echo "$1"; fi
 }
