@@ -29,6 +29,7 @@ missing=
 NEED([UCX], [ucx >= 1.13], [UCX 1.13 or later], [libucx-dev])
 NEED([PMIX], [pmix >= 4.2], [PMIx 4.2 or later], [libpmix-dev])
 NEED([HWLOC], [hwloc >= 2.4], [hwloc 2.4 or later], [libhwloc-dev])
+NEED([LIBDW], [libdw >= 0.170], [elfutils' libdw], [libdw-dev])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these dependencies are missing:$missing
 Install them, or add the folder of their .pc files to PKG_CONFIG_PATH.])])
 

@@ -76,3 +76,5 @@ else
 check-local:
 	@echo "The unit tests need Check (Debian and Ubuntu: check)." >&2; exit 1
 endif
+
+include tests/diagnose/local.mk

@@ -36,9 +36,10 @@ const char *arg_item_name(const char *name, int64_t index)
 
 int arg_explain_phase(void)
 {
-    return error_set(MPI_ERR_OTHER, "called %s",
-                     runtime.phase == RUNTIME_NOT_STARTED ? "before MPI_Init"
-                                                          : "after MPI_Finalize");
+    error_describe("called %s",
+                   runtime.phase == RUNTIME_NOT_STARTED ? "before MPI_Init" : "after MPI_Finalize");
+    error_advise("MPI_Init comes before all other calls, and MPI_Finalize after them.");
+    return MPI_ERR_OTHER;
 }
 
 int arg_explain_handle(const char *name, const void *handle, enum handle_kind kind)
@@ -69,6 +70,9 @@ int arg_explain_buffer(struct buffer_names names, const void *start, int64_t cou
             names.start);
     REQUIRE(&call, start, MPI_ERR_BUFFER, "%s is a null pointer, but %s = %" PRId64, names.start,
             names.count, count);
+    REQUIRE(&call, (uintptr_t)start < 4096, MPI_ERR_BUFFER,
+            "the displacements of %s lead from %s = %p to no address", names.type, names.start,
+            start);
     REQUIRE(&call, false, MPI_ERR_BUFFER, "%s = %p is not an address; is an & missing?",
             names.start, start);
     return call.error;

@@ -5,7 +5,9 @@
 #pragma once
 
 #include "api/call.h"
+#include "base/settings.h"
 #include "datatype/op.h"
+#include "diagnose/storage.h"
 #include "runtime/runtime.h"
 
 #define ARG_COMM(call, handle) arg_comm(call, #handle, handle)
@@ -169,6 +171,8 @@ static ALWAYS_INLINE struct buffer arg_buffer(struct call *call, const struct bu
     }
     if (call_ok(call))
         buffer_locate(&buffer);
+    if (call_ok(call) && unlikely(settings.check))
+        storage_check(&buffer, names->start);
     return buffer;
 }
 

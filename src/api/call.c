@@ -3,6 +3,10 @@
 #include <stdio.h>
 
 #include "base/error_code.h"
+#include "base/mistake.h"
+#include "boot/job.h"
+#include "diagnose/leftovers.h"
+#include "runtime/runtime.h"
 
 /*
  * An error that belongs to no communicator goes to MPI_COMM_SELF. Before MPI 4.0 it went to
@@ -18,28 +22,31 @@ static struct comm *responsible(struct comm *comm)
 bool call_errors_are_fatal(struct comm *comm)
 {
     comm = responsible(comm);
-    return !comm || comm->errhandler->handle == MPI_ERRORS_ARE_FATAL ||
-           comm->errhandler->handle == MPI_ERRORS_ABORT;
+    return !comm || errhandler_is_fatal(comm->errhandler);
 }
 
 int call_raise(const char *function, struct comm *comm, int error)
 {
-    const char *name = function + (function[0] == 'P');
+    /* A user's operator may have made calls of its own since this one began. */
+    struct site site = {function, site_now.function == function ? site_now.caller : NULL};
     if (call_errors_are_fatal(comm)) {
-        const char *class = error_code_name(error);
-        error_fatal("%s: %s [%s]", name, error_description(), class ? class : "the user's code");
+        if (runtime.phase == RUNTIME_NOT_STARTED && job_was_launched())
+            job_join(); /* so that the launcher reports it, and once */
+        mistake_end_job(error, site);
     }
+    leftovers_excuse();
 
     char details[2 * MPI_MAX_ERROR_STRING];
-    snprintf(details, sizeof details, "%s%s: %s", error_rank_prefix(), name, error_description());
+    snprintf(details, sizeof details, "%s%s: %s", error_rank_prefix(), site_call(site),
+             error_description());
     error_code_remember(error, details);
     comm = responsible(comm);
     errhandler_fn *handler = comm->errhandler->function;
     MPI_Comm handle = comm->handle;
-    int depth = lock_suspend();
+    struct lock_pause pause = lock_suspend();
     if (handler)
         handler(&handle, &(int){error});
-    lock_resume(depth);
+    lock_resume(pause);
     return error;
 }
 

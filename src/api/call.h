@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "comm/comm.h"
+#include "diagnose/observer.h"
 
 /* Starts the definition of PMPI_X, with MPI_X as a weak alias that a profiler may replace. */
 #define API_RETURNING(type, name)                                             \
@@ -37,8 +38,18 @@ struct call {
     int error;
 };
 
-/* Begins a call, which must reach call_end() exactly once. */
-#define CALL (lock_take(), (struct call){.function = __func__})
+static ALWAYS_INLINE struct call call_begin(const char *function, const void *caller)
+{
+    if (observer_is_enabled())
+        observer_enter(function, caller);
+    site_now.function = function;
+    site_now.caller = caller;
+    return (struct call){.function = function};
+}
+
+/* Begins a call, which must reach call_end() exactly once. Only an entry point itself may use it.
+ */
+#define CALL call_begin(__func__, __builtin_return_address(0))
 
 #define REQUIRE(call, condition, class, ...)                  \
     do {                                                      \
@@ -57,7 +68,8 @@ COLD int call_raise(const char *function, struct comm *comm, int error);
 static inline int call_end(const struct call *call)
 {
     int result = call_ok(call) ? MPI_SUCCESS : call_raise(call->function, call->comm, call->error);
-    lock_drop();
+    if (observer_is_enabled())
+        observer_leave();
     return result;
 }
 

@@ -30,6 +30,10 @@ struct blocks form_blocks(struct form *form, const struct side *side, int peers)
     struct call *call = &form->call;
     if (!side->varies) {
         struct blocks blocks = form_block(form, side);
+        if (call_ok(call) && unlikely(settings.check)) {
+            struct buffer all = buffer_slice(&blocks.buffer, 0, side->count * peers);
+            storage_check(&all, side->names.start);
+        }
         blocks.consecutive = true;
         return blocks;
     }
@@ -54,6 +58,10 @@ struct blocks form_blocks(struct form *form, const struct side *side, int peers)
     }
     if (call_ok(call) && cuda_may_be_loaded())
         locate(&blocks, peers);
+    for (int peer = 0; unlikely(settings.check) && call_ok(call) && peer < peers; peer++) {
+        struct buffer block = blocks_at(&blocks, peer);
+        storage_check(&block, side->names.start);
+    }
     return blocks;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/argument.h"
-#include "coll/collective.h"
+#include "diagnose/checked.h"
 
 /* A collective call as it is being checked and described. */
 struct form {
@@ -138,10 +138,13 @@ static inline int form_end(struct form *form)
     if (form->mode == FORM_PERSISTENT)
         arg_hints(call, form->info);
     arg_array(call, "request", form->request, form->mode != FORM_BLOCKING);
+    const struct collective *what = &form->collective;
     if (call_ok(call) && form->mode == FORM_BLOCKING)
-        call->error = collective_run(&form->collective);
+        call->error =
+            unlikely(settings.check) ? checked_collective_run(what) : collective_run(what);
     else if (call_ok(call))
-        call->error = request_issue(collective_request(&form->collective),
+        call->error = request_issue(unlikely(settings.check) ? checked_collective_request(what)
+                                                             : collective_request(what),
                                     form->mode == FORM_PERSISTENT, form->request);
     return call_end(call);
 }

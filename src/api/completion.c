@@ -67,8 +67,11 @@ COLD static void note_failure(struct batch *batch, int index, struct comm *comm,
 static int harvest(struct batch *batch, int index, struct request *request, MPI_Status *status)
 {
     int error = request->ops->result(request, status);
-    if (unlikely(error))
+    if (unlikely(error)) {
+        if (call_errors_are_fatal(request->comm))
+            error_cite(SITE_ROW(handle_origin(request->handle), "began the request"));
         note_failure(batch, index, request->comm, error);
+    }
     if (batch->manner == PEEK)
         return error;
     request->active = false;
@@ -128,7 +131,9 @@ static ALWAYS_INLINE int await_any(const struct batch *batch)
     int found = first_complete(batch);
     if (batch->manner != WAIT && found == NONE_COMPLETE)
         return wait_poll() ? first_complete(batch) : found;
-    for (struct wait wait = {.peer = awaited_peer(batch)}; found == NONE_COMPLETE;)
+    struct subject subject = {SUBJECT_ANY_REQUEST, batch->count, batch->handles};
+    for (struct wait wait = {.peer = awaited_peer(batch), .subject = subject};
+         found == NONE_COMPLETE;)
         if (wait_step(&wait))
             found = first_complete(batch);
     return found;

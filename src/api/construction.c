@@ -163,6 +163,7 @@ static int free_comm(struct call call, MPI_Comm *comm, bool waits_for_all)
     if (call_ok(&call))
         call.error = attributes_clear(&found->attributes, *comm);
     if (call_ok(&call)) {
+        collective_leave(found);
         buffered_detach(&found->send_buffer, NULL, NULL);
         comm_unpublish(found);
         *comm = MPI_COMM_NULL;

@@ -6,6 +6,7 @@
 
 #include "api/argument.h"
 #include "base/clock.h"
+#include "base/once.h"
 #include "boot/hardware.h"
 #include "boot/host.h"
 #include "config.h"
@@ -62,11 +63,15 @@ API(MPI_Finalize)(void)
 API(MPI_Abort)(MPI_Comm comm, int errorcode)
 {
     (void)comm; /* the whole job ends */
-    char message[128];
-    snprintf(message, sizeof message, "mpi-lite: %scalled MPI_Abort with error code %d",
-             error_rank_prefix(), errorcode);
+    (void)CALL;
+    struct finding finding;
+    once_await_last_word();
+    finding_begin(&finding, "abort", "%scalled MPI_Abort with error code %d", error_rank_prefix(),
+                  errorcode);
+    struct row row = SITE_PLAIN_ROW(site_now);
+    finding_add(&finding, &row);
     /* An exit status has 8 bits, and a code such as 256 must not read as success. */
-    error_end_job(errorcode && errorcode % 256 == 0 ? EXIT_FAILURE : errorcode & 0xff, message);
+    error_end_job(errorcode && errorcode % 256 == 0 ? EXIT_FAILURE : errorcode & 0xff, &finding);
 }
 
 API(MPI_Initialized)(int *flag)

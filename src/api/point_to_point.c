@@ -1,5 +1,24 @@
 /* Sends, receives and probes. */
 #include "api/legs.h"
+#include "diagnose/checked.h"
+
+static enum channel users_channel(void)
+{
+    return settings.check ? CHANNEL_CHECKED : CHANNEL_USER;
+}
+
+COLD static struct request *checked_send(struct leg leg, enum send_mode mode, bool blocks)
+{
+    leg.route.channel = CHANNEL_CHECKED;
+    return checked_transfer(p2p_send_request(&leg, mode), &leg, mode == SEND_BUFFERED, NULL,
+                            blocks);
+}
+
+COLD static struct request *checked_receive(struct leg leg, bool blocks)
+{
+    leg.route.channel = CHANNEL_CHECKED;
+    return checked_transfer(p2p_receive_request(&leg), NULL, false, &leg, blocks);
+}
 
 static ALWAYS_INLINE int send(struct call call, enum send_mode mode, const void *buf,
                               MPI_Count count, MPI_Datatype datatype, int dest, int tag,
@@ -7,7 +26,8 @@ static ALWAYS_INLINE int send(struct call call, enum send_mode mode, const void 
 {
     struct leg leg = arg_leg(&call, buf, count, datatype, dest, tag, comm, false);
     if (call_ok(&call))
-        call.error = p2p_send(&leg, mode);
+        call.error = unlikely(settings.check) ? request_run(checked_send(leg, mode, true), NULL)
+                                              : p2p_send(&leg, mode);
     return call_end(&call);
 }
 
@@ -18,7 +38,9 @@ static ALWAYS_INLINE int send_later(struct call call, enum send_mode mode, bool 
     struct leg leg = arg_leg(&call, buf, count, datatype, dest, tag, comm, false);
     ARG_POINTER(&call, request);
     if (call_ok(&call))
-        call.error = request_issue(p2p_send_request(&leg, mode), persistent, request);
+        call.error = request_issue(unlikely(settings.check) ? checked_send(leg, mode, false)
+                                                            : p2p_send_request(&leg, mode),
+                                   persistent, request);
     return call_end(&call);
 }
 
@@ -43,7 +65,8 @@ static ALWAYS_INLINE int receive(struct call call, void *buf, MPI_Count count,
 {
     struct leg leg = arg_leg(&call, buf, count, datatype, source, tag, comm, true);
     if (call_ok(&call))
-        call.error = p2p_receive(&leg, status);
+        call.error = unlikely(settings.check) ? request_run(checked_receive(leg, true), status)
+                                              : p2p_receive(&leg, status);
     return call_end(&call);
 }
 
@@ -54,7 +77,9 @@ static ALWAYS_INLINE int receive_later(struct call call, bool persistent, void *
     struct leg leg = arg_leg(&call, buf, count, datatype, source, tag, comm, true);
     ARG_POINTER(&call, request);
     if (call_ok(&call))
-        call.error = request_issue(p2p_receive_request(&leg), persistent, request);
+        call.error = request_issue(unlikely(settings.check) ? checked_receive(leg, false)
+                                                            : p2p_receive_request(&leg),
+                                   persistent, request);
     return call_end(&call);
 }
 
@@ -69,7 +94,7 @@ API_AND_LARGE(MPI_Irecv, RECV_LATER,
 API_AND_LARGE(MPI_Recv_init, RECV_LATER,
               receive_later(CALL, true, buf, count, datatype, source, tag, comm, request))
 
-static int send_receive(struct call call, struct ending ending, const void *sendbuf,
+static int send_receive(struct call call, struct ending ending, bool replaces, const void *sendbuf,
                         MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag,
                         void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source,
                         int recvtag, MPI_Comm comm)
@@ -82,8 +107,13 @@ static int send_receive(struct call call, struct ending ending, const void *send
     in.buffer = ARG_BUFFER(&call, recvbuf, recvcount, recvtype);
     in.route = ARG_SOURCE(&call, on, source, recvtag);
     arg_ending(&call, ending);
-    if (call_ok(&call))
-        call.error = end_request(p2p_send_receive_request(&out, &in), ending);
+    if (!call_ok(&call))
+        return call_end(&call);
+    out.route.channel = in.route.channel = users_channel();
+    struct request *request = p2p_send_receive_request(&out, &in);
+    if (unlikely(settings.check))
+        request = checked_transfer(request, &out, replaces, &in, ending.blocks);
+    call.error = end_request(request, ending);
     return call_end(&call);
 }
 
@@ -95,10 +125,10 @@ static int send_receive(struct call call, struct ending ending, const void *send
 #define ISENDRECV(count_t, displacement_t) BOTH(count_t), MPI_Request *request
 
 API_AND_LARGE(MPI_Sendrecv, SENDRECV,
-              send_receive(CALL, NOW(status), sendbuf, sendcount, sendtype, dest, sendtag, recvbuf,
-                           recvcount, recvtype, source, recvtag, comm))
+              send_receive(CALL, NOW(status), false, sendbuf, sendcount, sendtype, dest, sendtag,
+                           recvbuf, recvcount, recvtype, source, recvtag, comm))
 API_AND_LARGE(MPI_Isendrecv, ISENDRECV,
-              send_receive(CALL, LATER(request), sendbuf, sendcount, sendtype, dest, sendtag,
+              send_receive(CALL, LATER(request), false, sendbuf, sendcount, sendtype, dest, sendtag,
                            recvbuf, recvcount, recvtype, source, recvtag, comm))
 
 static int replace(struct call call, struct ending ending, void *buf, MPI_Count count,
@@ -107,8 +137,8 @@ static int replace(struct call call, struct ending ending, void *buf, MPI_Count 
 {
     ARG_COMM(&call, comm);
     ARG_BUFFER(&call, buf, count, datatype);
-    return send_receive(call, ending, buf, count, datatype, dest, sendtag, buf, count, datatype,
-                        source, recvtag, comm);
+    return send_receive(call, ending, true, buf, count, datatype, dest, sendtag, buf, count,
+                        datatype, source, recvtag, comm);
 }
 
 #define IN_ONE(count_t)                                                                 \
@@ -141,6 +171,9 @@ static int receive_matched(struct call call, struct ending ending, void *buf, MP
     /* The message may hold the last reference to the communicator, whose handler we need. */
     struct request *request = p2p_matched_request(&buffer, *message);
     struct comm *held = comm_retain(request->comm);
+    if (unlikely(settings.check) && *message != MPI_MESSAGE_NO_PROC)
+        request =
+            checked_transfer(request, NULL, false, &(struct leg){.buffer = buffer}, ending.blocks);
     *message = MPI_MESSAGE_NULL;
     call.error = end_request(request, ending);
     return call_end_releasing(&call, held);
@@ -159,6 +192,7 @@ static int probe(struct call call, bool block, bool take, int source, int tag, M
 {
     struct comm *on = ARG_COMM(&call, comm);
     struct route route = ARG_SOURCE(&call, on, source, tag);
+    route.channel = users_channel();
     ARG_ARRAY(&call, message, take);
     CALL_REPORT(&call, flag, message_probe(&route, block, message, status));
     return call_end(&call);

@@ -1,6 +1,13 @@
 /* Synchronization on windows. */
 #include "api/windows.h"
+#include "diagnose/origins.h"
 #include "rma/epoch.h"
+
+static void release_origins(const struct call *call, const struct win *window, int targets)
+{
+    if (call_ok(call) && unlikely(settings.check))
+        origins_release(window, targets);
+}
 
 /* An assertion that a call has no use for is harmless, and other MPIs let it pass. */
 static void arg_assertions(struct call *call, int assertions)
@@ -16,6 +23,7 @@ API(MPI_Win_fence)(int assert, MPI_Win win)
     struct call call = CALL;
     struct win *window = ARG_WIN(&call, win);
     arg_assertions(&call, assert);
+    release_origins(&call, window, ALL_TARGETS);
     if (call_ok(&call))
         call.error = epoch_fence(window, assert);
     return call_end(&call);
@@ -48,6 +56,7 @@ API(MPI_Win_complete)(MPI_Win win)
 {
     struct call call = CALL;
     struct win *window = ARG_WIN(&call, win);
+    release_origins(&call, window, ALL_TARGETS);
     if (call_ok(&call))
         call.error = epoch_complete(window);
     return call_end(&call);
@@ -107,6 +116,7 @@ static int unlock(struct call call, const int *rank, MPI_Win win)
 {
     struct win *window = ARG_WIN(&call, win);
     int targets = arg_targets(&call, rank, window);
+    release_origins(&call, window, targets);
     if (call_ok(&call) && targets != MPI_PROC_NULL)
         call.error = epoch_unlock(window, targets);
     return call_end(&call);
@@ -126,6 +136,7 @@ static int flush(struct call call, const int *rank, MPI_Win win, bool at_target)
 {
     struct win *window = ARG_WIN(&call, win);
     int targets = arg_targets(&call, rank, window);
+    release_origins(&call, window, targets);
     if (call_ok(&call) && targets != MPI_PROC_NULL)
         call.error = epoch_flush(window, targets, at_target);
     return call_end(&call);

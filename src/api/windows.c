@@ -9,6 +9,10 @@ static void arg_memory(struct call *call, const void *base, MPI_Aint size, bool 
     arg_not_negative(call, "size", size, MPI_ERR_SIZE);
     REQUIRE(call, !has_base || base || size == 0, MPI_ERR_BASE,
             "base is a null pointer, but size = %" PRId64, (int64_t)size);
+    if (call_ok(call) && has_base && unlikely(settings.check)) {
+        struct buffer memory = buffer_of_bytes(base, size);
+        storage_check(&memory, "base");
+    }
 }
 
 static int create(struct call call, struct window_part part, MPI_Info info, MPI_Comm comm,

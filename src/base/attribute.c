@@ -85,9 +85,9 @@ static int run_delete_callback(const struct attribute *attribute, void *owner)
         return MPI_SUCCESS;
     struct keyval key = *keyval; /* the callback, or another thread, may free these */
     void *value = attribute->value;
-    int depth = lock_suspend();
+    struct lock_pause pause = lock_suspend();
     int result = key.delete(owner, key.id, value, key.state);
-    lock_resume(depth);
+    lock_resume(pause);
     return callback_result(result, "delete", key.id);
 }
 
@@ -144,9 +144,9 @@ static int copy_one(const struct attribute *attribute, void *owner, struct attri
     int wanted = keyval->copy == (attribute_copy_fn *)MPI_COMM_DUP_FN;
     int error = MPI_SUCCESS;
     if (keyval->copy && !wanted) {
-        int depth = lock_suspend();
+        struct lock_pause pause = lock_suspend();
         error = keyval->copy(owner, keyval->id, keyval->state, attribute->value, &value, &wanted);
-        lock_resume(depth);
+        lock_resume(pause);
     }
     if (wanted && !error)
         copies->first = new_attribute(keyval, value, copies->first);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
@@ -24,4 +25,17 @@
 static inline int power_of_two_within(int value)
 {
     return 1 << (31 - __builtin_clz((unsigned)value));
+}
+
+/* An index below 2 to the `bits`, which depends on all of `key`. */
+static inline size_t hash_bits(uint64_t key, int bits)
+{
+    return key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits);
+}
+
+static inline uint64_t hash_text(uint64_t hash, const char *text)
+{
+    for (; *text; text++)
+        hash = (hash + (unsigned char)*text) * UINT64_C(0x100000001b3);
+    return hash;
 }

@@ -18,6 +18,11 @@ struct errhandler {
 
 extern struct errhandler errhandler_fatal;
 
+static inline bool errhandler_is_fatal(const struct errhandler *errhandler)
+{
+    return errhandler->handle == MPI_ERRORS_ARE_FATAL || errhandler->handle == MPI_ERRORS_ABORT;
+}
+
 /* NULL if `handle` is not an error handler. Works before MPI_Init too. */
 struct errhandler *errhandler_find(MPI_Errhandler handle);
 

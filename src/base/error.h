@@ -6,10 +6,7 @@
 
 #include <mpi.h>
 
-#include "base/compiler.h"
-
-/* The job's exit status after a fatal MPI error. */
-#define ERROR_EXIT_STATUS 70
+#include "base/finding.h"
 
 /* Records the description for this thread, and yields `class`. */
 #define error_set(class, ...) (error_describe(__VA_ARGS__), (class))
@@ -17,13 +14,23 @@
 COLD PRINTF_LIKE(1) void error_describe(const char *format, ...);
 const char *error_description(void);
 
+/* These add to the error last described: another call that had a part in it, and what to try. */
+COLD void error_cite(struct row row);
+COLD void error_advise(const char *advice);
+
+/* Adds those to `finding`. Returns whether there was advice. */
+bool error_explain(struct finding *finding);
+
 /* Ends the job, for failures that no caller could handle. */
 COLD PRINTF_LIKE(1) _Noreturn void error_fatal(const char *format, ...);
 
-/* Ends the job with `status`. `message` is the whole report. */
-_Noreturn void error_end_job(int status, const char *message);
+/* Ends the job with `status`. If making the finding takes long, once_await_last_word() comes first.
+ */
+_Noreturn void error_end_job(int status, const struct finding *finding);
 
 COLD PRINTF_LIKE(1) void error_warn(const char *format, ...);
+COLD void error_warn_of(struct finding *finding);
+bool error_has_warned(void);
 
 /* "rank 3: ", or nothing while the rank is unknown. */
 const char *error_rank_prefix(void);

@@ -35,6 +35,7 @@ void *handle_open(enum handle_kind kind, void *object)
     handle_table.first_unused = slot->next_unused;
     slot->kind = kind;
     slot->object = object;
+    slot->origin = site_now;
     return handle_of(index);
 }
 
@@ -62,6 +63,14 @@ void handle_retire_all_but(unsigned kinds)
     for (size_t index = HANDLE_PREDEFINED_COUNT; index < handle_table.count; index++)
         if (!(kinds >> handle_table.slots[index].kind & 1))
             handle_table.slots[index].kind = HANDLE_UNUSED;
+}
+
+void *handle_next(const void *previous, enum handle_kind kind)
+{
+    for (uint32_t index = (uint32_t)(uintptr_t)previous + 1; index < handle_table.count; index++)
+        if (handle_table.slots[index].kind == kind)
+            return handle_of(index);
+    return NULL;
 }
 
 static bool is_allocated(uint32_t index)

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/compiler.h"
+#include "base/site.h"
 
 #define HANDLE_PREDEFINED_COUNT 4096
 
@@ -36,6 +36,7 @@ struct handle_slot {
         void *object;
         uint32_t next_unused;
     };
+    struct site origin; /* the call that made it */
 };
 
 extern struct handle_table {
@@ -63,6 +64,11 @@ static inline void *handle_object(const void *handle)
     return handle_table.slots[(uint32_t)(uintptr_t)handle].object;
 }
 
+static inline struct site handle_origin(const void *handle)
+{
+    return handle_table.slots[(uint32_t)(uintptr_t)handle].origin;
+}
+
 static inline bool handle_is_predefined(const void *handle)
 {
     return (uintptr_t)handle < HANDLE_PREDEFINED_COUNT;
@@ -77,6 +83,9 @@ void handle_close(const void *handle);
  * their objects, so a leak checker does not blame us for what the program never freed.
  */
 void handle_retire_all_but(unsigned kinds);
+
+/* The live handle of this kind that comes after `previous`. NULL begins and ends the list. */
+void *handle_next(const void *previous, enum handle_kind kind);
 
 /* Whether `handle` once named an object that is gone now. */
 bool handle_was_closed(const void *handle);

@@ -26,20 +26,21 @@ void lock_drop_enabled(void)
     owes_yield = false;
 }
 
-int lock_suspend(void)
+struct lock_pause lock_suspend(void)
 {
-    int depth = held_depth;
+    struct lock_pause pause = {held_depth, site_now};
     held_depth = 0;
-    if (depth)
+    if (pause.depth)
         pthread_mutex_unlock(&mutex);
-    return depth;
+    return pause;
 }
 
-void lock_resume(int depth)
+void lock_resume(struct lock_pause pause)
 {
-    if (depth)
+    if (pause.depth)
         pthread_mutex_lock(&mutex);
-    held_depth = depth;
+    held_depth = pause.depth;
+    site_now = pause.site;
 }
 
 void lock_yield(void)

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#include "base/compiler.h"
+#include "base/site.h"
 
 extern atomic_bool lock_enabled;
 
@@ -31,9 +31,14 @@ static inline void lock_drop(void)
         lock_drop_enabled();
 }
 
+struct lock_pause {
+    int depth;
+    struct site site; /* which the calls in between would overwrite */
+};
+
 /* Lets go of the lock however often this thread has taken it, and takes it back. */
-int lock_suspend(void);
-void lock_resume(int depth);
+struct lock_pause lock_suspend(void);
+void lock_resume(struct lock_pause pause);
 
 /* Yields the core: now, or if this thread holds the lock, once it has dropped that. */
 void lock_yield(void);

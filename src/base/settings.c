@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,33 +8,51 @@
 
 struct settings settings;
 
-static const struct {
+/* Each is a switch or a number. */
+static const struct setting {
     const char *name;
-    bool *value;
-    bool by_default;
+    bool *is_on;
+    int *number;
+    int by_default;
     const char *help;
-} switches[] = {
-    {"MPI_LITE_SHARED_COLLECTIVES", &settings.shared_collectives, true,
+} table[] = {
+    {"MPI_LITE_CHECK", &settings.check, NULL, 0, "look for the mistakes that take time to find"},
+    {"MPI_LITE_SEED", NULL, &settings.seed, 0,
+     "check, and delay messages at random from this seed"},
+    {"MPI_LITE_STRICT", &settings.strict, NULL, 0, "a warning makes the job fail"},
+    {"MPI_LITE_SHARED_COLLECTIVES", &settings.shared_collectives, NULL, 1,
      "collectives within a host go through shared memory, not messages"},
-    {"MPI_LITE_SERIAL_ENQUEUE", &settings.serial_enqueue, false,
+    {"MPI_LITE_SERIAL_ENQUEUE", &settings.serial_enqueue, NULL, 0,
      "each enqueued operation waits for its CUDA stream"},
 };
 
+static int read_value(const struct setting *setting)
+{
+    const char *text = getenv(setting->name);
+    if (!text || !*text)
+        return setting->by_default;
+    long value = text[strspn(text, "0123456789")] ? -1 : strtol(text, NULL, 10);
+    if (setting->is_on && strcmp(text, "0") != 0 && strcmp(text, "1") != 0)
+        error_fatal("%s is \"%s\", but must be 0 or 1", setting->name, text);
+    if (value < 0 || value > INT_MAX)
+        error_fatal("%s is \"%s\", but must be a number from 0 to %d", setting->name, text,
+                    INT_MAX);
+    return (int)value;
+}
+
 void settings_load(void)
 {
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        const char *text = getenv(switches[i].name);
-        if (!text || !*text)
-            *switches[i].value = switches[i].by_default;
-        else if (strcmp(text, "0") == 0 || strcmp(text, "1") == 0)
-            *switches[i].value = *text == '1';
+    for (const struct setting *it = table; it < table + COUNT_OF(table); it++) {
+        if (it->is_on)
+            *it->is_on = read_value(it);
         else
-            error_fatal("%s is \"%s\", but must be 0 or 1", switches[i].name, text);
+            *it->number = read_value(it);
     }
+    settings.check |= settings.seed != 0;
 }
 
 void settings_print(FILE *stream)
 {
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        fprintf(stream, "%s=%d (%s)\n", switches[i].name, *switches[i].value, switches[i].help);
+    for (const struct setting *it = table; it < table + COUNT_OF(table); it++)
+        fprintf(stream, "%s=%d (%s)\n", it->name, it->is_on ? *it->is_on : *it->number, it->help);
 }

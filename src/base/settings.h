@@ -7,6 +7,9 @@
 extern struct settings {
     bool shared_collectives;
     bool serial_enqueue;
+    bool check;
+    bool strict;
+    int seed;
 } settings;
 
 /* A value that is not understood ends the job. */

@@ -1,8 +1,9 @@
 /* The choice of algorithm. It depends only on what all ranks agree on, so all choose alike. */
 #include "coll/collective.h"
 
+#include "base/settings.h"
+#include "coll/agreement.h"
 #include "coll/algorithm.h"
-#include "comm/board.h"
 
 /* Below these sizes, the number of rounds matters more than the bytes moved. */
 #define SMALL_ALLGATHER (64 * KIB)
@@ -72,25 +73,54 @@ void collective_schedule(struct schedule *schedule, const struct collective *cal
         choice->usual(schedule, call);
 }
 
-static struct request *request_among(const struct collective *call, struct party party)
+struct request *collective_request(const struct collective *call)
 {
+    struct party party = party_of(call->comm);
+    party.label = label_of(call);
     struct schedule *schedule = schedule_new(party);
+    if (unlikely(settings.check)) {
+        struct agreement *agreement = agreement_new(call);
+        schedule_own(schedule, agreement, agreement_free);
+        collective_schedule(schedule, &agreement->exchange);
+        schedule_wait(schedule);
+        schedule_call(schedule, agreement_check, agreement);
+    }
     collective_schedule(schedule, call);
     return schedule_finish(schedule);
 }
 
-struct request *collective_request(const struct collective *call)
+/* `shown` is the call that the program made. */
+static int run(const struct collective *call, const struct call_label *shown)
 {
-    return request_among(call, party_of(call->comm));
+    const struct choice *choice = &choices[call->kind];
+    struct board *board = call->comm->board;
+    struct party party = party_on(call->comm, CHANNEL_BLOCKING);
+    party.label = label_of(call);
+    if (board && choice->shared && (!choice->fits_board || choice->fits_board(call))) {
+        board_begin_call(board, party.label);
+        board->shown = shown ? *shown : party.label;
+        return choice->shared(call, &party);
+    }
+    party.tag = label_tag(party.label, party.tag);
+    party.label = shown ? *shown : party.label;
+    struct schedule *schedule = schedule_new(party);
+    collective_schedule(schedule, call);
+    return request_run(schedule_finish(schedule), MPI_STATUS_IGNORE);
+}
+
+COLD static void agree(const struct collective *call)
+{
+    struct agreement *agreement = agreement_new(call);
+    if (run(&agreement->exchange, &agreement->label) == MPI_SUCCESS)
+        agreement_check(agreement);
+    agreement_free(agreement);
 }
 
 int collective_run(const struct collective *call)
 {
-    const struct choice *choice = &choices[call->kind];
-    struct party party = party_on(call->comm, CHANNEL_BLOCKING);
-    if (!call->comm->board || !choice->shared || (choice->fits_board && !choice->fits_board(call)))
-        return request_run(request_among(call, party), MPI_STATUS_IGNORE);
-    return choice->shared(call, &party);
+    if (unlikely(settings.check) && call->comm != comm_runtime)
+        agree(call);
+    return run(call, NULL);
 }
 
 int collective_barrier(struct comm *comm)
@@ -103,6 +133,7 @@ struct collective collective_describe_allgather(struct comm *comm, const void *m
 {
     return (struct collective){.kind = COLL_ALLGATHER,
                                .comm = comm,
+                               .is_implied = true,
                                .send.buffer = buffer_of_bytes(mine, size),
                                .receive = {buffer_of_bytes(all, size), .consecutive = true}};
 }
@@ -113,25 +144,36 @@ int collective_allgather_bytes(struct comm *comm, const void *mine, void *all, i
     return collective_run(&call);
 }
 
-int collective_alltoall_bytes(struct comm *comm, const void *out, void *in, int64_t size)
+struct collective collective_describe_alltoall(struct comm *comm, const void *out, void *in,
+                                               int64_t size)
 {
     struct collective call = collective_describe_allgather(comm, out, in, size);
     call.kind = COLL_ALLTOALL;
     call.send.consecutive = true;
+    return call;
+}
+
+int collective_alltoall_bytes(struct comm *comm, const void *out, void *in, int64_t size)
+{
+    struct collective call = collective_describe_alltoall(comm, out, in, size);
     return collective_run(&call);
 }
 
 int collective_bcast_bytes(struct comm *comm, void *data, int64_t size, int root)
 {
     struct blocks blocks = {.buffer = buffer_of_bytes(data, size)};
-    return collective_run(&(struct collective){
-        .kind = COLL_BCAST, .root = root, .comm = comm, .send = blocks, .receive = blocks});
+    return collective_run(&(struct collective){.kind = COLL_BCAST,
+                                               .root = root,
+                                               .comm = comm,
+                                               .is_implied = true,
+                                               .send = blocks,
+                                               .receive = blocks});
 }
 
 int collective_among(struct comm *comm, const int *ranks, int count, int tag, const void *mine,
                      void *all, int64_t size)
 {
-    struct party party = {comm, CHANNEL_SUBSET, tag, 0, count, ranks};
+    struct party party = {comm, CHANNEL_SUBSET, tag, 0, count, ranks, {.kind = LABEL_IMPLIED}};
     while (ranks[party.rank] != comm->rank)
         party.rank++;
     struct schedule *schedule = schedule_new(party);

@@ -41,6 +41,7 @@ struct collective {
     struct comm *comm;
     struct op *op;
     bool in_place;
+    bool is_implied; /* it is the library's own, as a part of another call */
     struct blocks send, receive;
 };
 
@@ -68,11 +69,16 @@ int collective_run(const struct collective *call);
 /* For request_issue(). The request keeps nothing of `call` but the buffers. */
 struct request *collective_request(const struct collective *call);
 
+/* For when this rank has made its last call on `comm`: reports calls that went unmatched. */
+void collective_leave(struct comm *comm);
+
 int collective_barrier(struct comm *comm);
 
 /* For the library's own data: `size` bytes from each peer of `comm`, in rank order. */
 struct collective collective_describe_allgather(struct comm *comm, const void *mine, void *all,
                                                 int64_t size);
+struct collective collective_describe_alltoall(struct comm *comm, const void *out, void *in,
+                                               int64_t size);
 int collective_allgather_bytes(struct comm *comm, const void *mine, void *all, int64_t size);
 int collective_alltoall_bytes(struct comm *comm, const void *out, void *in, int64_t size);
 int collective_bcast_bytes(struct comm *comm, void *data, int64_t size, int root);

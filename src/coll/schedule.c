@@ -1,11 +1,10 @@
 #include "coll/schedule.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "p2p/message.h"
+#include "coll/mismatch.h"
 #include "progress/progress.h"
 
 struct step {
@@ -55,6 +54,9 @@ struct schedule {
     struct scratch *scratch;
     int error; /* the first. The steps go on regardless, so that no peer is left waiting. */
     char *error_details;
+    struct site site; /* the call that made it */
+    void *owned;
+    void (*release_owned)(void *object);
 };
 
 struct party party_on(struct comm *comm, enum channel channel)
@@ -62,13 +64,15 @@ struct party party_on(struct comm *comm, enum channel channel)
     unsigned *begun =
         channel == CHANNEL_BLOCKING ? &comm->blocking_collectives : &comm->collectives;
     int tag = (int)((*begun)++ & match_bits.tag_max);
-    return (struct party){comm, channel, tag, comm->rank, comm->size, NULL};
+    return (struct party){
+        comm, channel, tag, comm->rank, comm->size, NULL, {.kind = LABEL_IMPLIED}};
 }
 
 struct schedule *schedule_new(struct party party)
 {
     struct schedule *schedule = memory_alloc(1, sizeof *schedule);
-    *schedule = (struct schedule){.request.comm = comm_retain(party.comm), .party = party};
+    *schedule = (struct schedule){
+        .request.comm = comm_retain(party.comm), .party = party, .site = site_now};
     return schedule;
 }
 
@@ -156,20 +160,24 @@ struct buffer schedule_stage(struct schedule *schedule, struct buffer data)
     return copy;
 }
 
-int schedule_truncated(int peer, int64_t size, const struct buffer *buffer)
+void schedule_own(struct schedule *schedule, void *object, void (*release)(void *object))
 {
-    return error_set(MPI_ERR_TRUNCATE,
-                     "rank %d sends %" PRId64 " bytes, but the buffer for them holds %" PRId64
-                     " (count = %" PRId64 " of %s)",
-                     peer, size, buffer_size(buffer), buffer->count, datatype_label(buffer->type));
+    schedule->owned = object;
+    schedule->release_owned = release;
 }
 
-int schedule_copy_now(const struct buffer *to, const struct buffer *from, int rank)
+static int copy_block(const struct party *party, struct site site, const struct buffer *to,
+                      const struct buffer *from)
 {
     buffer_copy(to, from);
-    if (buffer_size(from) > buffer_size(to))
-        return schedule_truncated(rank, buffer_size(from), to);
-    return MPI_SUCCESS;
+    if (likely(buffer_size(from) == buffer_size(to)))
+        return MPI_SUCCESS;
+    return mismatch_of_sizes(party->label, site, party->comm->rank, buffer_size(from), to, NULL);
+}
+
+int schedule_copy_own(const struct party *party, const struct buffer *to, const struct buffer *from)
+{
+    return copy_block(party, site_now, to, from);
 }
 
 static void note(struct schedule *schedule, int error)
@@ -191,9 +199,11 @@ static bool transfers_are_complete(struct schedule *schedule)
         schedule->request.peer = op->peer;
         if (op->state == NET_PENDING)
             return false;
-        if (op->state == NET_TRUNCATED)
-            note(schedule,
-                 schedule_truncated(step->transfer.route.peer, op->arrived.size, &op->buffer));
+        int peer = step->transfer.route.peer;
+        if (step->kind == STEP_RECEIVE && unlikely(op->arrived.size != buffer_size(&op->buffer)) &&
+            peer != MPI_PROC_NULL)
+            note(schedule, mismatch_of_sizes(schedule->party.label, schedule->site, peer,
+                                             op->arrived.size, &op->buffer, NULL));
     }
     return true;
 }
@@ -212,7 +222,7 @@ static bool take_step(struct schedule *schedule, struct step *step)
         return transfers_are_complete(schedule);
     case STEP_COPY:
         note(schedule,
-             schedule_copy_now(&step->copy.to, &step->copy.from, schedule->request.comm->rank));
+             copy_block(&schedule->party, schedule->site, &step->copy.to, &step->copy.from));
         break;
     case STEP_COMBINE:
         op_combine(step->combine.op, step->combine.type, step->combine.out.base,
@@ -286,6 +296,8 @@ static void destroy(struct request *request)
         schedule->scratch = scratch->next;
         free(scratch);
     }
+    if (schedule->owned)
+        schedule->release_owned(schedule->owned);
     comm_release(request->comm);
     free(schedule->steps);
     free(schedule->error_details);
@@ -299,4 +311,17 @@ struct request *schedule_finish(struct schedule *schedule)
     schedule->request.ops = &ops;
     schedule->task.advance = advance;
     return &schedule->request;
+}
+
+bool schedule_pending_leg(const struct request *request, struct pending_leg *leg,
+                          struct call_label *label)
+{
+    if (request->ops->start != start || is_complete(request))
+        return false;
+    const struct schedule *schedule = schedule_of(request);
+    const struct step *step = &schedule->steps[schedule->settled];
+    *leg = (struct pending_leg){step->kind == STEP_SEND ? LEG_SEND : LEG_RECEIVE,
+                                step->transfer.route, buffer_size(&step->transfer.op.buffer)};
+    *label = schedule->party.label;
+    return true;
 }

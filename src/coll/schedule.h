@@ -5,7 +5,8 @@
  */
 #pragma once
 
-#include "coll/collective.h"
+#include "coll/label.h"
+#include "p2p/message.h"
 
 /* The ranks that the next steps are among. */
 struct party {
@@ -14,6 +15,7 @@ struct party {
     int tag;
     int rank, size;
     const int *ranks; /* in `comm`; NULL if they are the same */
+    struct call_label label;
 };
 
 struct schedule;
@@ -51,11 +53,16 @@ struct buffer schedule_scratch(struct schedule *schedule, int64_t size);
 /* A packed copy of `data` in such bytes, made when this step is reached. */
 struct buffer schedule_stage(struct schedule *schedule, struct buffer data);
 
+/* `release` is called when the schedule is destroyed. It has room for one such object. */
+void schedule_own(struct schedule *schedule, void *object, void (*release)(void *object));
+
 /* Ends the list. The request owns the schedule. */
 struct request *schedule_finish(struct schedule *schedule);
 
-/* The error for a block from `peer` that is larger than its buffer. */
-COLD int schedule_truncated(int peer, int64_t size, const struct buffer *buffer);
+/* False unless `request` is a schedule that waits for a message. */
+bool schedule_pending_leg(const struct request *request, struct pending_leg *leg,
+                          struct call_label *label);
 
-/* Copies this rank's block for itself, with the same check. */
-int schedule_copy_now(const struct buffer *to, const struct buffer *from, int rank);
+/* Copies this rank's block for itself, and checks its size as if it were a message. */
+int schedule_copy_own(const struct party *party, const struct buffer *to,
+                      const struct buffer *from);

@@ -7,27 +7,30 @@
 
 #include "boot/host.h"
 #include "coll/algorithm.h"
-#include "comm/board.h"
-
-static inline struct board_label shared_label(const struct collective *call, int64_t size)
-{
-    return (struct board_label){call->kind, call->op ? call->op->operation : 0, call->root, size};
-}
-
-COLD int shared_mismatch(const struct board_label *ours, const struct board_label *theirs,
-                         int peer);
+#include "coll/mismatch.h"
 
 /* Waits for the slot of `peer`. If that is from another call, returns NULL and sets `*error`. */
 static inline const struct board_slot *shared_await(const struct collective *call, int peer,
                                                     int *error)
 {
-    const struct board_slot *slot = board_await(call->comm->board, peer);
-    struct board_label ours = shared_label(call, 0);
-    if (likely(slot->label.kind == ours.kind && slot->label.op == ours.op &&
-               slot->label.root == ours.root))
+    const struct board *board = call->comm->board;
+    const struct board_slot *slot = board_await(board, peer);
+    if (likely(labels_agree(slot->label, board->label) && slot->history == board->history))
         return slot;
-    *error = shared_mismatch(&ours, &slot->label, peer);
-    return NULL;
+    int mismatch = mismatch_in_slot(call->comm, slot, peer);
+    *error = mismatch ? mismatch : *error;
+    return mismatch ? NULL : slot;
+}
+
+/* Sets `*error` unless the `size` bytes that `peer` has posted are what `buffer` is for. */
+static inline void shared_check_size(const struct collective *call, int peer, int64_t size,
+                                     const struct buffer *buffer, int *error)
+{
+    if (likely(size == buffer_size(buffer)))
+        return;
+    const struct board_slot *slot = &call->comm->board->row[peer];
+    int mismatch = mismatch_in_slot_size(call->comm, slot, peer, size, buffer);
+    *error = mismatch ? mismatch : *error;
 }
 
 /* Large data takes several rounds: short ones to overlap the copies, or few to save switches. */

@@ -5,7 +5,7 @@
 #include "coll/shared.h"
 
 /*
- * A label's size is that of each block, or else one of these. A table is a uint32_t for each rank:
+ * A slot's size is that of each block, or else one of these. A table is a uint32_t for each rank:
  * where its block ends, counted from the end of the table.
  */
 #define ALL_BY_MESSAGE (-1)
@@ -33,7 +33,7 @@ static void send_by_message(struct exchange *exchange, struct buffer block, int 
     schedule_send(schedule, will_be_overwritten ? schedule_stage(schedule, block) : block, peer);
 }
 
-/* Both return the size for the label. */
+/* Both return the size for the slot. */
 static int64_t write_equal_blocks(struct exchange *exchange, struct span targets)
 {
     const struct collective *call = exchange->call;
@@ -87,7 +87,7 @@ static void read_block(struct exchange *exchange, int peer)
         return;
     int rank = call->comm->rank;
     const char *data = board_data(slot);
-    int64_t size = slot->label.size;
+    int64_t size = slot->size;
     if (size == SEE_TABLE) {
         const uint32_t *table = (const uint32_t *)data;
         uint32_t start = rank ? table[rank - 1] & ~BY_MESSAGE_BIT : 0;
@@ -98,12 +98,12 @@ static void read_block(struct exchange *exchange, int peer)
     }
 
     struct buffer block = blocks_at(&call->receive, peer);
-    if (size == ALL_BY_MESSAGE)
+    if (size == ALL_BY_MESSAGE) {
         schedule_receive(messages(exchange), block, peer);
-    else if (size > buffer_size(&block))
-        exchange->error = schedule_truncated(peer, size, &block);
-    else
-        buffer_unpack(&block, 0, size, data);
+        return;
+    }
+    shared_check_size(call, peer, size, &block, &exchange->error);
+    buffer_unpack(&block, 0, MIN(size, buffer_size(&block)), data);
 }
 
 int shared_exchange(const struct collective *call, const struct party *party)
@@ -116,12 +116,12 @@ int shared_exchange(const struct collective *call, const struct party *party)
     if (targets.end > targets.first && !(call->kind == COLL_GATHER && rank == call->root)) {
         int64_t size = call->send.counts.values ? write_table(&exchange)
                                                 : write_equal_blocks(&exchange, targets);
-        board_post(call->comm->board, shared_label(call, size));
+        board_post(call->comm->board, size);
     }
     if (span_holds(targets, rank) && span_holds(sources, rank)) {
         struct buffer to = blocks_at(&call->receive, rank);
         struct buffer from = blocks_at(&call->send, rank);
-        exchange.error = schedule_copy_now(&to, &from, rank);
+        exchange.error = schedule_copy_own(party, &to, &from);
     }
     for (int peer = sources.first; peer < sources.end; peer++)
         if (peer != rank)

@@ -3,10 +3,8 @@
  * what it needs straight from the others' posts. For a large Allreduce each combines only a slice,
  * and a second round passes the slices about.
  */
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "coll/shared.h"
 
@@ -46,7 +44,7 @@ static void post_input(const struct reduction *r, struct range chunk, struct ran
     char *data = board_reserve(r->board, chunk.to - chunk.from);
     copy_range(data, r->input + chunk.from, private.from - chunk.from);
     copy_range(data + (private.to - chunk.from), r->input + private.to, chunk.to - private.to);
-    board_post(r->board, shared_label(r->call, r->size));
+    board_post(r->board, r->size);
 }
 
 static int combine_part(const struct reduction *r, struct range chunk, struct range part)
@@ -60,12 +58,8 @@ static int combine_part(const struct reduction *r, struct range chunk, struct ra
             continue;
         }
         const struct board_slot *slot = shared_await(call, peer, &error);
-        if (slot && slot->label.size != r->size)
-            error = error_set(slot->label.size > r->size ? MPI_ERR_TRUNCATE : MPI_ERR_COUNT,
-                              "this rank gives %" PRId64 " bytes (count = %" PRId64 " of %s), but "
-                              "rank %d gives %" PRId64,
-                              r->size, call->send.buffer.count,
-                              datatype_label(call->send.buffer.type), peer, slot->label.size);
+        if (slot)
+            shared_check_size(call, peer, slot->size, &call->send.buffer, &error);
         if (error)
             return error;
         inputs[peer] = board_data(slot) + (part.from - chunk.from);
@@ -108,7 +102,7 @@ static int reduce_chunk_in_slices(const struct reduction *r, struct range chunk)
 
     copy_range(board_reserve(board, mine.to - mine.from), r->output + mine.from,
                mine.to - mine.from);
-    board_post(board, shared_label(r->call, r->size));
+    board_post(board, r->size);
     for (int i = 1; i < board->size; i++) {
         int peer = (board->rank + i) % board->size;
         struct range theirs = slice_of(r, chunk, peer);

@@ -11,9 +11,8 @@ static int64_t read_chunk(const struct collective *call, int writer, int64_t fro
     if (!slot)
         return 0;
     struct buffer block = blocks_at(&call->receive, writer);
-    int64_t size = slot->label.size;
-    if (size > buffer_size(&block))
-        *error = schedule_truncated(writer, size, &block);
+    int64_t size = slot->size;
+    shared_check_size(call, writer, size, &block, error);
     int64_t rest = MIN(size, buffer_size(&block)) - from;
     buffer_unpack(&block, from, MIN(rest, shared_chunk_size()), board_data(slot));
     return size;
@@ -34,11 +33,11 @@ int shared_spread(const struct collective *call, const struct party *party)
         if (writes) {
             int64_t length = MIN(buffer_size(mine) - from, chunk);
             buffer_pack(mine, from, length, board_reserve(board, length));
-            board_post(board, shared_label(call, buffer_size(mine)));
+            board_post(board, buffer_size(mine));
         }
         if (from == 0 && call->kind == COLL_ALLGATHER) {
             struct buffer own_place = blocks_at(&call->receive, party->rank);
-            error = schedule_copy_now(&own_place, mine, party->rank);
+            error = schedule_copy_own(party, &own_place, mine);
         }
         for (int writer = writers.first; writer < writers.end; writer++) {
             int64_t size = writer == party->rank ? 0 : read_chunk(call, writer, from, &error);

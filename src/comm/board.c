@@ -19,6 +19,8 @@ _Static_assert(sizeof(struct board_cursor) + BOARD_RING * sizeof(struct board_sl
                    BLOCK_BYTES_PER_USER,
                "a board must fit its block");
 
+_Static_assert(sizeof(struct board_slot) == CACHE_LINE, "a slot must move as one line");
+
 struct outboxes outboxes;
 
 /* The outbox is a ring of bytes. Positions only grow, and are taken modulo its size. */
@@ -109,8 +111,10 @@ static void await_readers(struct board *board, uint64_t round)
     uint64_t least = UINT64_MAX;
     for (int rank = 0; rank < board->size; rank++) {
         const _Atomic uint64_t *finished = &board->cursors[rank].finished;
-        wait_for_counter(
-            &(struct wait){.peer = board->local_ranks[rank], .counter = finished, .target = round});
+        wait_for_counter(&(struct wait){.peer = board->local_ranks[rank],
+                                        .counter = finished,
+                                        .target = round,
+                                        .subject = {SUBJECT_BOARD, rank, board}});
         uint64_t seen = atomic_load_explicit(finished, memory_order_acquire);
         least = MIN(least, seen);
     }
@@ -144,9 +148,9 @@ void *board_reserve(struct board *board, int64_t size)
     if (board->round > BOARD_RING)
         await_readers(board, board->round - BOARD_RING);
     struct board_slot *slot = &board->row[board->rank];
-    slot->place = size <= BOARD_INLINE_SIZE
-                      ? 0
-                      : job.local_rank * outbox.size + claim_outbox(board, size) + 1;
+    slot->is_in_outbox = size > BOARD_INLINE_SIZE;
+    if (slot->is_in_outbox)
+        slot->place = job.local_rank * outbox.size + claim_outbox(board, size);
     return (void *)board_data(slot);
 }
 
@@ -166,7 +170,8 @@ void board_wait_for_post(const struct board *board, int rank)
 {
     struct wait wait = {.peer = board->local_ranks[rank],
                         .counter = &board->row[rank].round,
-                        .target = board->round};
+                        .target = board->round,
+                        .subject = {SUBJECT_BOARD, rank, board}};
     wait.core_is_idle = host.crowded && core_has_posted(board);
     wait_for_counter(&wait);
 }

@@ -8,31 +8,45 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <string.h>
 
-#include "base/compiler.h"
+#include "base/site.h"
 #include "comm/group.h"
 #include "progress/presence.h"
 
 #define BOARD_RING 64
 #define BOARD_INLINE_SIZE 32
 
-/* What call a slot belongs to, so that readers see a mismatch in the line that moves anyway. */
-struct board_label {
+/* Which collective a call is. All ranks must agree on it. */
+struct call_label {
     uint8_t kind;
     uint8_t op;
-    int32_t root;
-    int64_t size; /* its meaning is the algorithm's */
+    int16_t root; /* its low bits */
 };
 
+static inline bool labels_agree(struct call_label first, struct call_label second)
+{
+    return memcmp(&first, &second, sizeof first) == 0;
+}
+
+/* A slot tells of its call, so that readers see a mismatch in the line that moves anyway. */
 struct board_slot {
     _Alignas(CACHE_LINE) _Atomic uint64_t round;
-    struct board_label label;
-    uint64_t place; /* among the outboxes, plus 1; 0 if the data is inline */
-    char data[BOARD_INLINE_SIZE];
+    struct call_label label;
+    uint16_t history; /* a digest of all the writer's labels, which shows one that nobody read */
+    bool is_in_outbox;
+    int64_t size;       /* its meaning is the algorithm's */
+    const void *caller; /* in the writer's process */
+    union {
+        char data[BOARD_INLINE_SIZE];
+        int64_t place; /* among the outboxes */
+    };
 };
 
 struct board_cursor {
     _Alignas(CACHE_LINE) _Atomic uint64_t finished; /* rounds */
+    atomic_bool has_left;
+    uint16_t history; /* when it left */
 };
 
 struct board {
@@ -41,6 +55,9 @@ struct board {
     struct board_slot *row;       /* this round's */
     uint64_t round;
     uint64_t finished_by_all; /* as far as we know */
+    struct call_label label;  /* of the call in progress */
+    struct call_label shown;  /* in reports; it differs while check mode compares the calls */
+    uint16_t history;
     int rank, size;
     int64_t refs;
     const char **scratch; /* a pointer for each rank, for the algorithms' use */
@@ -59,13 +76,30 @@ void boards_detach(void);
 struct board *board_join(const struct group *group, uint64_t key);
 void board_release(struct board *board);
 
+static inline void board_begin_call(struct board *board, struct call_label label)
+{
+    /* An odd factor never makes two digests that differ the same again. */
+    board->history = board->history * 40503U + label.kind + label.op * 32U + label.root * 521U;
+    board->label = label;
+}
+
+/* This rank will make no more calls. Of any two that leave, at least one then sees the other. */
+static inline void board_leave(struct board *board)
+{
+    board->cursors[board->rank].history = board->history;
+    board->cursors[board->rank].has_left = true;
+}
+
 /* Returns where to write this round's `size` bytes, at most outboxes.max_post, before posting. */
 void *board_reserve(struct board *board, int64_t size);
 
-static inline void board_post(struct board *board, struct board_label label)
+static inline void board_post(struct board *board, int64_t size)
 {
     struct board_slot *slot = &board->row[board->rank];
-    slot->label = label;
+    slot->label = board->label;
+    slot->history = board->history;
+    slot->size = size;
+    slot->caller = site_now.caller;
     atomic_store_explicit(&slot->round, board->round, memory_order_release);
     presence_notify();
 }
@@ -83,7 +117,7 @@ static inline const struct board_slot *board_await(const struct board *board, in
 
 static inline const char *board_data(const struct board_slot *slot)
 {
-    return slot->place ? outboxes.start + slot->place - 1 : slot->data;
+    return slot->is_in_outbox ? outboxes.start + slot->place : slot->data;
 }
 
 static inline void board_advance(struct board *board)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/mistake.h"
 #include "boot/job.h"
 #include "comm/board.h"
 
@@ -123,7 +124,29 @@ void comm_set_errhandler(struct comm *comm, struct errhandler *errhandler)
     struct errhandler *previous = comm->errhandler;
     comm->errhandler = errhandler_retain(errhandler);
     comm->errhandler_was_set = true;
+    comm->may_have_erred |= !errhandler_is_fatal(errhandler);
     errhandler_release(previous);
+}
+
+void comm_report(const struct comm *comm, int class, struct site site)
+{
+    if (errhandler_is_fatal(comm->errhandler))
+        mistake_end_job(class, site);
+    mistake_warn(class, site);
+}
+
+struct comm *comm_find(bool (*is_wanted)(const struct comm *comm, const void *key), const void *key)
+{
+    static const enum handle_kind kinds[] = {HANDLE_COMM, HANDLE_WIN, HANDLE_FILE};
+    for (const enum handle_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+        for (void *handle = NULL; (handle = handle_next(handle, *kind));) {
+            void *object = handle_object(handle);
+            struct comm *comm = *kind == HANDLE_COMM ? object : *(struct comm **)object;
+            if (is_wanted(comm, key))
+                return comm;
+        }
+    }
+    return is_wanted(comm_runtime, key) ? comm_runtime : NULL;
 }
 
 static const char *const assertions[] = {"mpi_assert_no_any_tag", "mpi_assert_no_any_source",

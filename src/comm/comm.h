@@ -25,6 +25,7 @@ struct comm {
     MPI_Comm handle;
     struct errhandler *errhandler;
     bool errhandler_was_set;
+    bool may_have_erred; /* it has had a handler that lets the program go on */
     struct topology *topology;
     struct attributes attributes;
     struct info *hints;              /* NULL until someone asks */
@@ -83,6 +84,16 @@ static inline bool comm_is_inter(const struct comm *comm)
 }
 
 void comm_set_errhandler(struct comm *comm, struct errhandler *errhandler);
+
+/*
+ * For the error last described, when it is found at a time that no call could return it. It ends
+ * the job if that is what the handler of `comm` would do, and otherwise becomes a warning.
+ */
+COLD void comm_report(const struct comm *comm, int class, struct site site);
+
+/* The live communicator for which `is_wanted` holds, or NULL. Windows and files have their own. */
+struct comm *comm_find(bool (*is_wanted)(const struct comm *comm, const void *key),
+                       const void *key);
 
 /* The hints in effect. Of those given, which may be NULL, only the standard's are kept. */
 struct info *comm_hints(struct comm *comm);

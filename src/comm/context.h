@@ -24,6 +24,7 @@ enum channel {
     CHANNEL_STREAM,   /* pairs enqueued operations */
     CHANNEL_PAIRING,  /* pairs partitioned requests */
     CHANNEL_PARTITIONS,
+    CHANNEL_CHECKED, /* takes the place of CHANNEL_USER in check mode; its messages have notes */
 };
 
 enum {
@@ -50,6 +51,16 @@ static inline uint64_t match_compose(int context, enum channel channel, int sour
 {
     return ((uint64_t)context << CHANNEL_BITS | channel) << CHANNEL_SHIFT |
            (uint64_t)source << match_bits.tag_width | (uint64_t)tag;
+}
+
+static inline int match_context(uint64_t bits)
+{
+    return (int)(bits >> (CHANNEL_SHIFT + CHANNEL_BITS));
+}
+
+static inline enum channel match_channel(uint64_t bits)
+{
+    return bits >> CHANNEL_SHIFT & ((1 << CHANNEL_BITS) - 1);
 }
 
 static inline int match_source(uint64_t bits)

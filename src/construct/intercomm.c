@@ -42,7 +42,8 @@ static int check_disjoint(const struct comm *comm, const struct roster *remote)
 int construct_intercomm(struct comm *comm, int leader, struct comm *bridge, int remote_leader,
                         int tag, struct comm **made)
 {
-    struct party leaders = {bridge, CHANNEL_SUBSET, tag, .ranks = &remote_leader};
+    struct party leaders = {bridge, CHANNEL_SUBSET, tag, .ranks = &remote_leader,
+                            .label.kind = LABEL_IMPLIED};
     struct member self = member_enrol(0, 0, true);
     struct roster local;
     struct roster remote = {0};

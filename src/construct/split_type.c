@@ -11,7 +11,7 @@
 #define SHARED_MEMORY "mpi_shared_memory"
 
 /* The color that a rank would have at each kind of hardware. */
-struct location {
+struct placement {
     int64_t colors[HARDWARE_KIND_COUNT];
 };
 
@@ -22,7 +22,8 @@ static int64_t color_of(const char *kind)
 }
 
 /* The largest kind of part at which this rank is set apart from some other, or -1. */
-static int first_dividing_level(const struct location *all, int count, const struct location *mine)
+static int first_dividing_level(const struct placement *all, int count,
+                                const struct placement *mine)
 {
     for (int level = 0; level < HARDWARE_KIND_COUNT; level++)
         for (int rank = 0; mine->colors[level] != MPI_UNDEFINED && rank < count; rank++)
@@ -36,10 +37,10 @@ int construct_split_type(struct comm *comm, int split_type, const char *resource
 {
     /* A rank that gives MPI_UNDEFINED cannot know what the others need, so all exchange this. */
     bool unguided = split_type == MPI_COMM_TYPE_HW_UNGUIDED;
-    struct location mine;
+    struct placement mine;
     for (int i = 0; i < HARDWARE_KIND_COUNT; i++)
         mine.colors[i] = unguided ? color_of(hardware_kinds[i]) : MPI_UNDEFINED;
-    struct location *all = memory_alloc(comm->peer_count, sizeof *all);
+    struct placement *all = memory_alloc(comm->peer_count, sizeof *all);
     int error = collective_allgather_bytes(comm, &mine, all, sizeof mine);
 
     *level = NULL;

@@ -33,6 +33,12 @@ struct recipe {
     } lists[RECIPE_LISTS];
 };
 
+/* A summary of a sequence of basic types. signature.c makes them. */
+struct digest {
+    uint64_t hash, scale; /* the scale is 0 until it is known */
+    bool is_untyped;      /* it has MPI_BYTE or MPI_PACKED in it, which match anything */
+};
+
 struct datatype {
     struct shape shape;
     int64_t extent;
@@ -47,6 +53,7 @@ struct datatype {
     const struct basic_type *basic; /* NULL in a derived type */
     struct datatype_part *parts;
     int64_t part_count;
+    struct digest digest;
     struct recipe recipe;
     struct attributes attributes;
     struct device_layout *on_device; /* NULL until a GPU sweeps it */

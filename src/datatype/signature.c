@@ -82,3 +82,66 @@ bool signature_walk_from(const struct datatype *type, int64_t count, int64_t fro
     }
     return true;
 }
+
+/* The hash is a polynomial in the elements' codes, so that long repetitions take few steps. */
+static const struct digest empty = {.scale = 1};
+
+static struct digest join(struct digest first, struct digest second)
+{
+    return (struct digest){first.hash * second.scale + second.hash, first.scale * second.scale,
+                           first.is_untyped || second.is_untyped};
+}
+
+static struct digest repeat(struct digest item, int64_t count)
+{
+    struct digest result = empty;
+    for (; count; count /= 2, item = join(item, item))
+        if (count % 2)
+            result = join(result, item);
+    return result;
+}
+
+static struct digest digest_of(struct datatype *type)
+{
+    if (type->digest.scale)
+        return type->digest;
+    type->digest = empty;
+    for (int64_t i = 0; i < type->part_count; i++)
+        type->digest =
+            join(type->digest, repeat(digest_of(type->parts[i].type), type->parts[i].count));
+    const struct basic_type *basic = type->basic;
+    if (type->part_count == 0 && datatype_size(type) > 0)
+        type->digest = (struct digest){basic->size * KERNEL_ELEMENTS + basic->element,
+                                       UINT64_C(0x9e3779b97f4a7c15), basic_is_untyped(basic)};
+    return type->digest;
+}
+
+struct digest signature_digest(struct datatype *type, int64_t size)
+{
+    struct digest result = empty;
+    while (size > 0 && datatype_size(type) > 0) {
+        result = join(result, repeat(digest_of(type), size / datatype_size(type)));
+        size %= datatype_size(type);
+        if (size == 0 || type->part_count == 0)
+            break;
+        const struct datatype_part *part = type->parts;
+        for (; size >= part->count * datatype_size(part->type); part++) {
+            size -= part->count * datatype_size(part->type);
+            result = join(result, repeat(digest_of(part->type), part->count));
+        }
+        type = part->type;
+    }
+    result.hash += size; /* the bytes of a split element */
+    return result;
+}
+
+const struct basic_type *signature_basic_at(const struct datatype *type, int64_t at)
+{
+    while (type->part_count) {
+        const struct datatype_part *part = type->parts;
+        for (at %= datatype_size(type); at >= part->count * datatype_size(part->type); part++)
+            at -= part->count * datatype_size(part->type);
+        type = part->type;
+    }
+    return type->basic;
+}

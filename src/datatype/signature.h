@@ -1,7 +1,7 @@
 /* Questions about the sequence of basic types in a datatype. */
 #pragma once
 
-#include "datatype/datatype.h"
+#include "datatype/basic.h"
 
 /* How many basic elements the first `size` packed bytes hold; MPI_UNDEFINED if they split one. */
 int64_t signature_elements_in(const struct datatype *type, int64_t size);
@@ -19,3 +19,17 @@ bool signature_walk_from(const struct datatype *type, int64_t count, int64_t fro
                          bool (*visit)(const struct basic_type *basic, int64_t count,
                                        void *context),
                          void *context);
+
+static inline bool basic_is_untyped(const struct basic_type *basic)
+{
+    return basic->handle == MPI_BYTE || basic->handle == MPI_PACKED;
+}
+
+/*
+ * Of the first `size` packed bytes of any number of `type`. Basic types that are stored alike, such
+ * as MPI_INT and MPI_INT32_T, count as the same.
+ */
+struct digest signature_digest(struct datatype *type, int64_t size);
+
+/* The basic type that packed byte `at` of any number of `type` belongs to. */
+const struct basic_type *signature_basic_at(const struct datatype *type, int64_t at);

@@ -7,6 +7,7 @@
 #include "mpirun/program.h"
 #include "mpirun/server.h"
 #include "mpirun/supervise.h"
+#include "mpirun/verdict.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -112,6 +113,7 @@ static bool start_local_rank(const struct options *options, const struct recipe 
     strings_add_all(&environment, &recipe->environment);
     environment_set_rank(&environment, &(struct rank_numbers){rank, size, rank, size});
     server_set_variables(rank, &environment);
+    verdict_expect_answers(size, &environment);
 
     struct process process = process_of(recipe, &environment);
     bool debugged = rank == options->debugged_rank;
@@ -183,7 +185,7 @@ void launch_remote_rank(const struct options *options, const struct layout *layo
     struct output_style style = output_style_of(options, layout->size);
     style.remote = true;
     style.tagged |= style.grouped; /* the mpirun that the user started groups them by their tags */
-    supervise_begin(1, 0, &style);
+    supervise_begin(1, options_time_left(), &style);
     binding_enter(&options->binding, numbers.local_rank, name);
     struct process process = process_of(&recipe, &recipe.environment);
     supervise_start(CHILD_REMOTE_RANK, name, numbers.rank, &process);

@@ -20,7 +20,8 @@ bin_mpirun_SOURCES = \
 	src/mpirun/server.c src/mpirun/server.h \
 	src/mpirun/supervise.c src/mpirun/supervise.h \
 	src/mpirun/util.c src/mpirun/util.h \
-	src/mpirun/main.c src/boot/cpu_quota.c src/boot/shortage.c
+	src/mpirun/verdict.c src/mpirun/verdict.h \
+	src/mpirun/main.c src/boot/cpu_quota.c $(finding_sources) src/boot/shortage.c
 bin_mpirun_CPPFLAGS = $(AM_CPPFLAGS) $(PMIX_CFLAGS) $(HWLOC_CFLAGS)
 bin_mpirun_LDFLAGS = -pthread
 bin_mpirun_LDADD = $(PMIX_LIBS) $(HWLOC_LIBS)

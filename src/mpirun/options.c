@@ -1,5 +1,6 @@
 #include "mpirun/options.h"
 
+#include "base/finding_file.h"
 #include "config.h"
 #include "mpirun/program.h"
 
@@ -9,6 +10,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+
+/* When the job reaches its time limit, on the one clock that hosts share. */
+#define DEADLINE_VARIABLE "MPI_LITE_DEADLINE"
 
 enum option_id {
     RANKS,
@@ -17,6 +22,10 @@ enum option_id {
     GENV,
     ENV,
     TIMEOUT,
+    CHECK,
+    SEED,
+    STRICT,
+    REPORT,
     TAG_OUTPUT,
     GROUP_OUTPUT,
     OUTPUT_DIR,
@@ -48,6 +57,10 @@ static const struct option {
     [GENV] = {"-genv", "NAME VALUE", "set a variable for every rank", false},
     [ENV] = {"-env", "NAME VALUE", "set a variable for this program's ranks", false},
     [TIMEOUT] = {"--timeout", "SECONDS", "end the job after this long, with status 124", true},
+    [CHECK] = {"--check", NULL, "look for more mistakes, at some cost in time", true},
+    [SEED] = {"--seed", "N", "check, and shuffle the timing of messages", true},
+    [STRICT] = {"--strict", NULL, "fail with status 72 after any warning", true},
+    [REPORT] = {"--report", "FILE", "also write errors and warnings to FILE, as JSON", true},
     [TAG_OUTPUT] = {"--tag-output -prepend-rank -l", NULL, "start each line with its rank", false},
     [GROUP_OUTPUT] = {"--group-output", NULL, "print the ranks' output in rank order", false},
     [OUTPUT_DIR] = {"--output-dir --output-filename", "DIR", "write DIR/RANK.out and DIR/RANK.err",
@@ -200,6 +213,18 @@ static void ignore_mca(struct parser *parser)
     parser->noted_mca = true;
 }
 
+/* By its absolute path, since the ranks may start or go elsewhere. */
+static void begin_report(const char *path)
+{
+    setenv(FINDING_FILE_VARIABLE, path, true);
+    char *absolute = *path && finding_file_create() ? realpath(path, NULL) : NULL;
+    if (!absolute)
+        die(STATUS_USAGE, "--report: cannot write '%s': %s", path,
+            strerror(*path ? errno : ENOENT));
+    setenv(FINDING_FILE_VARIABLE, absolute, true);
+    free(absolute);
+}
+
 static void apply_option(struct parser *parser, enum option_id id)
 {
     struct options *options = parser->options;
@@ -221,6 +246,19 @@ static void apply_option(struct parser *parser, enum option_id id)
         break;
     case TIMEOUT:
         options->timeout = parse_seconds(operand, "--timeout");
+        break;
+    case CHECK:
+        setenv("MPI_LITE_CHECK", "1", true);
+        break;
+    case SEED:
+        parse_count(operand, INT_MAX, "--seed");
+        setenv("MPI_LITE_SEED", operand, true);
+        break;
+    case STRICT:
+        setenv("MPI_LITE_STRICT", "1", true);
+        break;
+    case REPORT:
+        begin_report(operand);
         break;
     case TAG_OUTPUT:
         options->tag_output = true;
@@ -317,6 +355,20 @@ static void parse_app(struct parser *parser)
             options->app_count > 1 ? " after ':'" : "", program_invocation_short_name);
 }
 
+static double seconds_since_epoch(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+double options_time_left(void)
+{
+    const char *deadline = getenv(DEADLINE_VARIABLE);
+    double left = deadline ? strtod(deadline, NULL) - seconds_since_epoch() : 0;
+    return left > 0 && left <= INT_MAX ? left : 0;
+}
+
 void options_parse(struct options *options, char **words)
 {
     *options = (struct options){.debugged_rank = NO_RANK};
@@ -329,4 +381,9 @@ void options_parse(struct options *options, char **words)
         parser.next++;
     if (options->output_directory && (options->tag_output || options->group_output))
         die(STATUS_USAGE, "--output-dir leaves no output to tag or group; choose one");
+    if (options->timeout > 0) {
+        char *deadline = text("%.3f", seconds_since_epoch() + options->timeout);
+        setenv(DEADLINE_VARIABLE, deadline, false);
+        free(deadline);
+    }
 }

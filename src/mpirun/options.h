@@ -34,5 +34,9 @@ struct options {
     const char *runtime;
 };
 
-/* Ends the program on a mistake, and after --help or --version. */
+/* Ends the program on a mistake, and after --help or --version. The options that are settings of
+ * the library go into mpirun's environment. */
 void options_parse(struct options *options, char **words);
+
+/* On another host: the seconds until the time limit of the mpirun that the user started, or 0. */
+double options_time_left(void);

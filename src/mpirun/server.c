@@ -214,6 +214,9 @@ static void mute(int log)
 
 int server_start(int size, const int *app_of_rank)
 {
+    const char *shortage = shortage_probe(); /* PMIx would crash, or not say what is missing */
+    if (*shortage)
+        die(STATUS_LAUNCH_FAILED, "cannot start the PMIx server%s", shortage);
     must(pipe2(event_pipe, O_CLOEXEC), "make a pipe");
     must(fcntl(event_pipe[0], F_SETFL, O_NONBLOCK), "make a pipe");
     choose_job_name();

@@ -3,7 +3,7 @@
 #include "mpirun/guard.h"
 #include "mpirun/leftovers.h"
 #include "mpirun/server.h"
-#include "mpirun/util.h"
+#include "mpirun/verdict.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -19,12 +19,14 @@
 #define NEVER INT64_MAX
 
 enum {
-    LAST_WORDS_MS = 150,    /* after a failure, for rank 0 to print its usage message, say */
-    RANK_EXIT_MS = 1000,    /* from SIGTERM to SIGKILL */
-    RUNTIME_EXIT_MS = 5000, /* the same for a runtime, which has other hosts to clear */
-    DESERTION_MS = 1000,    /* for the others to follow a rank that skipped MPI_Finalize */
-    SHARED_FATE_MS = 50,    /* Slurm signals a rank a moment before it signals the rank's mpirun */
-    STRAGGLER_MS = 500,     /* for output from processes that outlive their rank */
+    LAST_WORDS_MS = 150,     /* after a failure, for rank 0 to print its usage message, say */
+    RANK_EXIT_MS = 1000,     /* from SIGTERM to SIGKILL */
+    RUNTIME_EXIT_MS = 5000,  /* the same for a runtime, which has other hosts to clear */
+    DESERTION_MS = 1000,     /* for the others to follow a rank that skipped MPI_Finalize */
+    SHARED_FATE_MS = 50,     /* Slurm signals a rank a moment before it signals the rank's mpirun */
+    ANSWER_MS = 1000,        /* for the ranks to say where they are, */
+    ANSWER_MS_PER_RANK = 30, /* which each takes a core to find out */
+    STRAGGLER_MS = 500,      /* for output from processes that outlive their rank */
 };
 
 struct child {
@@ -61,6 +63,8 @@ static struct {
     bool must_end;    /* the children cannot be left to finish */
     bool ending;      /* mpirun has signalled them, so their deaths say nothing new */
     bool interrupted; /* from outside: nothing more is waited for at length */
+
+    bool has_asked; /* the ranks where they are */
 
     const struct child *absentee; /* exited with 0 before MPI_Init */
     const struct child *deserter; /* exited with 0 between MPI_Init and MPI_Finalize */
@@ -138,10 +142,36 @@ static bool supervises(enum child_kind kind)
     return job.count > 0 && job.children[0].kind == kind;
 }
 
+static bool has_joined(const struct child *child)
+{
+    return child->stage != OUTSIDE_MPI;
+}
+
+static bool owes_answer(const struct child *child)
+{
+    return is_inside_mpi(child) && !verdict_has_answer((int)(child - job.children));
+}
+
+static void ask_where_ranks_are(void)
+{
+    if (job.failed || (!supervises(CHILD_REMOTE_RANK) && !any_child(has_joined)))
+        return;
+    job.has_asked = true;
+    for (int rank = 0; rank < job.count; rank++) {
+        const struct child *child = &job.children[rank];
+        verdict_ask(rank, child->pid,
+                    !is_running(child)            ? "has exited"
+                    : child->stage == OUTSIDE_MPI ? "has not called MPI_Init"
+                                                  : "does not answer");
+    }
+}
+
 static void on_signal(int number)
 {
     if (number == SIGCHLD || number == SIGPIPE || (number == SIGINT && any_child(is_debugging)))
         return;
+    if (number == SIGINT && !supervises(CHILD_REMOTE_RANK))
+        ask_where_ranks_are();
     if (number == SIGUSR1 || number == SIGUSR2)
         signal_children(is_running, number);
     else if (supervises(CHILD_REMOTE_RANK)) /* srun reports the highest status: take the lowest */
@@ -198,8 +228,10 @@ static void on_exit_of(const struct child *child, int status)
     if (WIFSIGNALED(status)) {
         on_kill(child, status);
     } else if (WEXITSTATUS(status) != 0) {
+        bool warned = WEXITSTATUS(status) == STATUS_WARNED && child->stage == FINALIZED;
         record_failure(WEXITSTATUS(status),
-                       SAY("%s exited with status %d", child->name, WEXITSTATUS(status)));
+                       SAY("%s exited with status %d%s", child->name, WEXITSTATUS(status),
+                           warned ? ", which is --strict's for a warning" : ""));
         /* After MPI_Finalize nobody waits for it, and the others may be saving their results. */
         job.must_end |= child->stage != FINALIZED;
     } else if (child->stage == OUTSIDE_MPI && !job.absentee) {
@@ -265,7 +297,9 @@ static void check_for_waits_in_vain(void)
                                    job.deserter->name));
     if (now_ms() >= job.timeout_at) {
         job.timeout_at = NEVER;
-        interrupt(STATUS_TIMED_OUT, SAY("the job reached its time limit of %g s", job.timeout));
+        ask_where_ranks_are();
+        if (!supervises(CHILD_REMOTE_RANK)) /* the mpirun that the user started ends the job */
+            interrupt(STATUS_TIMED_OUT, SAY("the job reached its time limit of %g s", job.timeout));
     }
 }
 
@@ -372,13 +406,36 @@ static bool output_is_worth_waiting_for(void)
 
 static void print_cause(void)
 {
+    static bool has_shown_crash;
+    const char *crash = has_shown_crash ? NULL : verdict_crash_report();
+    if (crash)
+        output_print_last(crash);
     if (job.cause)
         output_print_last(job.cause);
+    has_shown_crash |= crash != NULL;
     job.cause = NULL;
+}
+
+static const char *kind_of_failure(void)
+{
+    if (job.status == STATUS_TIMED_OUT)
+        return "timeout";
+    if (job.interrupted)
+        return "interrupt";
+    return job.status > STATUS_SIGNALLED ? "killed" : "exit";
+}
+
+static void await_answers(void)
+{
+    int64_t deadline = now_ms() + ANSWER_MS + (int64_t)ANSWER_MS_PER_RANK * job.count;
+    bool others_ask = supervises(CHILD_RUNTIME) && job.status == STATUS_TIMED_OUT;
+    while ((others_ask || (job.has_asked && any_child(owes_answer))) && now_ms() < deadline)
+        handle_events(now_ms() + ANSWER_MS_PER_RANK); /* no event tells of an answer */
 }
 
 static void end_children(void)
 {
+    await_answers();
     wait_while(ranks_may_have_more_to_say, LAST_WORDS_MS);
     job.ending = true;
     signal_children(is_to_be_ended, SIGTERM);
@@ -417,6 +474,8 @@ void supervise_to_the_end(void)
     if (job.deserter)
         record_failure(0,
                        SAY("warning: %s exited without calling MPI_Finalize", job.deserter->name));
+    if (job.cause && job.status)
+        job.cause = verdict_deliver(kind_of_failure(), job.cause);
     if (!job.interrupted || output_can_print_now())
         print_cause();
     _exit(job.status);

@@ -11,7 +11,8 @@ enum child_kind {
     CHILD_RUNTIME,     /* srun, prterun or orterun */
 };
 
-/* Call before starting any thread. A timeout of 0 seconds is none. */
+/* Call before starting any thread. A timeout of 0 seconds is none. For a remote rank it is only the
+ * time at which to ask the rank where it is. */
 void supervise_begin(int child_count, double timeout, const struct output_style *style);
 
 /* Follows the events of the PMIx server, whose ranks are the children in the order they start. */

@@ -5,12 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/compiler.h"
+#include "base/finding.h"
 
-/* The programs' own exit statuses. From 124 up they follow timeout(1) and the shell. */
+/* The programs' own exit statuses, beside the library's. From 124 up they follow timeout(1) and the
+ * shell. */
 enum {
     STATUS_USAGE = 2,
-    STATUS_MPI_ERROR = 70, /* the library's status for a fatal error, too */
     STATUS_TIMED_OUT = 124,
     STATUS_LAUNCH_FAILED = 125,
     STATUS_CANNOT_RUN = 126,

@@ -9,6 +9,9 @@
 #define NET_MIN_EAGER (8 * KIB)
 #define NET_MAX_EAGER (32 * KIB)
 
+/* The limit in this job. It is negative if the user has set UCX's own, which we cannot know. */
+extern int net_eager_limit;
+
 enum net_state {
     NET_PENDING,
     NET_DONE,
@@ -31,7 +34,12 @@ struct net_op {
     void *packed_copy;
     struct staging *staging; /* while UCX moves a buffer in GPU memory */
     void *request;
+    void *note;    /* the caller sets this for the noted forms */
+    int note_size; /* while UCX's callbacks move the data */
 };
+
+/* A noted message has this many bytes in front of its data. Its envelope does not count them. */
+#define NET_NOTE_SIZE 80
 
 /* A message that net_probe() has taken out of matching. */
 struct net_message;
@@ -44,7 +52,8 @@ void net_offer(void);
 void net_attach(void);
 void net_start(void);
 
-/* To be called when every rank has stopped communicating. */
+/* Shutdown has two, once every rank has stopped communicating. In between, all has arrived. */
+void net_settle(void);
 void net_stop(void);
 
 void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous);
@@ -52,6 +61,10 @@ void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous);
 /* Takes the first message whose tag agrees with `tag` in the bits of `mask`. */
 void net_receive(struct net_op *op, uint64_t tag, uint64_t mask);
 void net_receive_message(struct net_op *op, struct net_message *message);
+
+/* The same with `op->note`, on both sides. `message` is NULL unless a probe has taken one. */
+void net_send_noted(struct net_op *op, int rank, uint64_t tag, bool synchronous);
+void net_receive_noted(struct net_op *op, uint64_t tag, uint64_t mask, struct net_message *message);
 
 /* A receive that has not matched yet becomes NET_CANCELLED. A send carries on. */
 void net_cancel(struct net_op *op);
@@ -72,6 +85,15 @@ struct net_pending *net_list_pending(size_t *count);
 
 /* Moves pending operations on until something happens, at most `polls` times. Returns whether. */
 bool net_progress(unsigned polls);
+
+/* Grows whenever an operation completes, or a peer's one-sided command arrives. */
+uint64_t net_completions(void);
+
+bool net_is_connected(int rank);
+
+/* Once it is flushed, all that this rank sent before has left, bar the data of a rendezvous. */
+void net_flush(void);
+bool net_is_flushed(void);
 
 /*
  * Sleeping is net_arm(), then net_sleep() only if that returned true. It returns false if there is

@@ -18,6 +18,9 @@ void remote_listen(enum remote_topic topic, remote_listener_fn *listener);
 void remote_tell(struct net_op *op, int rank, enum remote_topic topic, const void *message,
                  size_t size);
 
+/* Pending until all earlier puts to `rank` have arrived, and all messages to it have left. */
+void remote_flush(struct net_op *op, int rank);
+
 /* The rest works only in a job of several hosts. */
 
 /* Memory that other ranks may reach, if they have its key. */
@@ -42,9 +45,6 @@ void remote_forget(struct remote_memory *memory);
 /* `op->buffer` is plain. A put that is no longer pending has left, but may not have arrived. */
 void remote_put(struct net_op *op, struct remote_memory *memory, uint64_t address);
 void remote_get(struct net_op *op, struct remote_memory *memory, uint64_t address);
-
-/* Pending until all earlier puts to `rank` have arrived. */
-void remote_flush(struct net_op *op, int rank);
 
 /* Not the bitwise ones: in Debian 12's UCX, `self` and shared memory take their operand as 0. */
 enum remote_operation {

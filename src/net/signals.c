@@ -9,7 +9,7 @@
 
 #include "net/failure.h"
 
-__attribute__((constructor)) static void give_signals_back(void)
+__attribute__((constructor(101))) static void give_signals_back(void)
 {
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     failure_watch_log();

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "datatype/staging.h"
 #include "net/failure.h"
 #include "net/net.h"
@@ -9,8 +10,13 @@
 #include "net/voucher.h"
 #include "net/worker.h"
 
+int net_eager_limit;
+
 /* One UCX datatype serves all that is not plain: its "buffer" and its state are the net_op. */
 static ucp_datatype_t swept;
+
+/* The same, but that its context is the size of a note. */
+static ucp_datatype_t noted;
 
 /* Left to UCX's callbacks, even a tiny eager message would hold a shared segment until received. */
 static int packs_first_up_to;
@@ -20,8 +26,9 @@ static const struct net_op *segment_holder;
 
 static void *start_pack(void *context, const void *op, size_t count)
 {
-    (void)context, (void)count;
+    (void)count;
     ((struct net_op *)op)->staging = NULL;
+    ((struct net_op *)op)->note_size = (int)(intptr_t)context;
     return (void *)op;
 }
 
@@ -32,18 +39,33 @@ static void *start_unpack(void *context, void *op, size_t count)
 
 static size_t packed_size(void *op)
 {
-    return buffer_size(&((struct net_op *)op)->buffer);
+    return ((struct net_op *)op)->note_size + buffer_size(&((struct net_op *)op)->buffer);
 }
 
 static void move(struct net_op *op, size_t offset, size_t length, void *packed,
                  enum sweep_direction direction)
 {
+    if (offset < (size_t)op->note_size) {
+        size_t part = MIN(length, op->note_size - offset);
+        if (direction == SWEEP_PACK)
+            memcpy(packed, (char *)op->note + offset, part);
+        else
+            memcpy((char *)op->note + offset, packed, part);
+        packed = (char *)packed + part;
+        offset += part;
+        length -= part;
+    }
+    if (length == 0)
+        return;
+    offset -= op->note_size;
     if (op->buffer.gpu && !op->staging)
         op->staging = staging_open(&op->buffer, buffer_size(&op->buffer), direction);
     if (op->staging)
         staging_move(op->staging, (int64_t)offset, (int64_t)length, packed);
+    else if (direction == SWEEP_PACK)
+        buffer_pack(&op->buffer, (int64_t)offset, (int64_t)length, packed);
     else
-        buffer_sweep(&op->buffer, (int64_t)offset, (int64_t)length, packed, direction);
+        buffer_unpack(&op->buffer, (int64_t)offset, (int64_t)length, packed);
 }
 
 static size_t pack(void *op, size_t offset, void *out, size_t room)
@@ -73,16 +95,20 @@ static void finish(void *state)
 void transfers_open(int eager_limit)
 {
     packs_first_up_to = eager_limit;
+    net_eager_limit = getenv("UCX_RNDV_THRESH") ? -1 : eager_limit;
     tickets_open();
     vouchers_open();
     static const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, packed_size,
                                              pack,       unpack,       finish};
     failure_require(ucp_dt_create_generic(&ops, NULL, &swept), "create a UCX datatype");
+    failure_require(ucp_dt_create_generic(&ops, (void *)NET_NOTE_SIZE, &noted),
+                    "create a UCX datatype");
 }
 
 void transfers_close(void)
 {
     ucp_dt_destroy(swept);
+    ucp_dt_destroy(noted);
     vouchers_close();
     tickets_close();
 }
@@ -111,15 +137,27 @@ static void on_sent(void *request, ucs_status_t status, void *argument)
     complete(op, request, status == UCS_ERR_MESSAGE_TRUNCATED ? UCS_OK : status);
 }
 
-static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
-                        void *argument)
+static ALWAYS_INLINE void arrive(struct net_op *op, void *request, ucs_status_t status,
+                                 const ucp_tag_recv_info_t *info, int note_size)
 {
-    struct net_op *op = argument;
-    op->arrived = (struct net_envelope){info->sender_tag, voucher_true_size(info->length)};
+    op->arrived =
+        (struct net_envelope){info->sender_tag, voucher_true_size(info->length) - note_size};
     if (unlikely(status == UCS_ERR_MESSAGE_TRUNCATED) && is_voucher(info->length) &&
-        voucher_redeem(info->length, &op->buffer))
+        voucher_redeem(info->length, op, note_size))
         status = UCS_OK;
     complete(op, request, status);
+}
+
+static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
+                        void *op)
+{
+    arrive(op, request, status, info, 0);
+}
+
+static void on_received_noted(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
+                              void *op)
+{
+    arrive(op, request, status, info, NET_NOTE_SIZE);
 }
 
 /* A buffer as UCX takes it. */
@@ -129,51 +167,55 @@ struct data {
 };
 
 /* Only the fields that the mask names are set: clearing the rest would cost more than the send. */
-static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t *param)
+static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t *param,
+                                          bool is_noted)
 {
     param->op_attr_mask =
         UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_REQUEST;
     param->request = ticket_next();
     param->user_data = op;
-    if (buffer_is_plain(&op->buffer))
+    if (!is_noted && buffer_is_plain(&op->buffer))
         return (struct data){buffer_start(&op->buffer), buffer_size(&op->buffer)};
     param->op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
-    param->datatype = swept;
+    param->datatype = is_noted ? noted : swept;
     return (struct data){op, 1};
 }
 
-static bool try_send_packed(const struct buffer *buffer, ucp_ep_h endpoint, uint64_t tag)
+static bool try_send(const void *bytes, size_t size, ucp_ep_h endpoint, uint64_t tag)
 {
     static const ucp_request_param_t at_once = {.op_attr_mask = UCP_OP_ATTR_FLAG_FORCE_IMM_CMPL};
-    static char packed[NET_MAX_EAGER];
-    buffer_pack(buffer, 0, buffer_size(buffer), packed);
-    return ucp_tag_send_nbx(endpoint, packed, buffer_size(buffer), tag, &at_once) == NULL;
+    return ucp_tag_send_nbx(endpoint, bytes, size, tag, &at_once) == NULL;
 }
 
-static bool is_small(const struct net_op *op)
-{
-    return buffer_size(&op->buffer) <= packs_first_up_to;
-}
-
-void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
+static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, bool synchronous,
+                                    bool is_noted)
 {
     ucp_ep_h endpoint = worker_endpoint(rank);
     ucp_request_param_t param;
-    struct data data = describe(op, &param);
+    struct data data = describe(op, &param, is_noted);
     param.cb.send = on_sent;
     op->state = NET_DONE;
     op->request = op->packed_copy = NULL;
 
-    if (unlikely(synchronous) && segment_holder && is_small(op) && voucher_suits(rank)) {
-        data = (struct data){op, voucher_issue(op, rank)};
-        param.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
-        param.datatype = voucher_datatype;
-    } else if (unlikely(data.start == op) && is_small(op)) {
-        if (!synchronous && try_send_packed(&op->buffer, endpoint, tag))
+    int note_size = is_noted ? NET_NOTE_SIZE : 0;
+    int64_t size = note_size + buffer_size(&op->buffer);
+    bool takes_voucher = unlikely(synchronous) && segment_holder && voucher_suits(rank);
+    if (unlikely(data.start == op || takes_voucher) && size <= packs_first_up_to) {
+        static char packed[NET_MAX_EAGER];
+        if (is_noted)
+            memcpy(packed, op->note, note_size);
+        buffer_pack(&op->buffer, 0, size - note_size, packed + note_size);
+        if (!synchronous && try_send(packed, size, endpoint, tag))
             return;
-        op->packed_copy = buffer_packed_copy(&op->buffer);
-        data = (struct data){op->packed_copy, buffer_size(&op->buffer)};
-        param.op_attr_mask &= ~UCP_OP_ATTR_FIELD_DATATYPE;
+        if (takes_voucher) {
+            data = (struct data){op, voucher_issue(op, rank, packed, size)};
+            param.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
+            param.datatype = voucher_datatype;
+        } else {
+            op->packed_copy = memory_copy(packed, size, 1);
+            data = (struct data){op->packed_copy, size};
+            param.op_attr_mask &= ~UCP_OP_ATTR_FIELD_DATATYPE;
+        }
     }
 
     ucs_status_ptr_t request =
@@ -191,37 +233,47 @@ void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
     }
 }
 
-static ALWAYS_INLINE struct data prepare_receive(struct net_op *op, ucp_request_param_t *param,
-                                                 uint64_t tag, uint64_t mask)
+void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
 {
-    struct data data = describe(op, param);
-    /* Only the callback gives the envelope reliably. It may run before UCX's call returns. */
-    param->op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
-    param->cb.recv = on_received;
-    op->state = NET_PENDING;
-    op->request = ticket_take(op, tag, mask, NET_RECEIVING);
-    return data;
+    post_send(op, rank, tag, synchronous, false);
 }
 
-static void require_posted(ucs_status_ptr_t request)
+void net_send_noted(struct net_op *op, int rank, uint64_t tag, bool synchronous)
 {
+    post_send(op, rank, tag, synchronous, true);
+}
+
+static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t mask,
+                                       struct net_message *message, bool is_noted)
+{
+    ucp_request_param_t param;
+    struct data data = describe(op, &param, is_noted);
+    /* Only the callback gives the envelope reliably. It may run before UCX's call returns. */
+    param.op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
+    param.cb.recv = is_noted ? on_received_noted : on_received;
+    op->state = NET_PENDING;
+    op->request = ticket_take(op, tag, mask, NET_RECEIVING);
+    ucs_status_ptr_t request =
+        message ? ucp_tag_msg_recv_nbx(worker.ucp, data.start, data.count,
+                                       (ucp_tag_message_h)message, &param)
+                : ucp_tag_recv_nbx(worker.ucp, data.start, data.count, tag, mask, &param);
     if (unlikely(UCS_PTR_IS_ERR(request)))
         failure_report(UCS_PTR_STATUS(request), "receive", FAILURE_NO_PEER);
 }
 
 void net_receive(struct net_op *op, uint64_t tag, uint64_t mask)
 {
-    ucp_request_param_t param;
-    struct data data = prepare_receive(op, &param, tag, mask);
-    require_posted(ucp_tag_recv_nbx(worker.ucp, data.start, data.count, tag, mask, &param));
+    post_receive(op, tag, mask, NULL, false);
 }
 
 void net_receive_message(struct net_op *op, struct net_message *message)
 {
-    ucp_request_param_t param;
-    struct data data = prepare_receive(op, &param, 0, 0);
-    require_posted(ucp_tag_msg_recv_nbx(worker.ucp, data.start, data.count,
-                                        (ucp_tag_message_h)message, &param));
+    post_receive(op, 0, 0, message, false);
+}
+
+void net_receive_noted(struct net_op *op, uint64_t tag, uint64_t mask, struct net_message *message)
+{
+    post_receive(op, tag, mask, message, true);
 }
 
 void net_cancel(struct net_op *op)

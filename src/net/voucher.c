@@ -21,7 +21,6 @@ struct deposit {
 ucp_datatype_t voucher_datatype;
 
 static void *deposits; /* a tree of those that have arrived */
-static bool is_rendezvous_certain;
 
 static int compare(const void *one, const void *other)
 {
@@ -60,7 +59,6 @@ void vouchers_open(void)
         .start_pack = start_pack, .packed_size = packed_size, .finish = finish};
     failure_require(ucp_dt_create_generic(&ops, NULL, &voucher_datatype), "create a UCX datatype");
     worker_listen(ACTIVE_MESSAGE_DEPOSIT, on_deposit);
-    is_rendezvous_certain = !getenv("UCX_RNDV_THRESH"); /* which may be "inf" */
 }
 
 void vouchers_close(void)
@@ -74,19 +72,19 @@ void vouchers_close(void)
  */
 bool voucher_suits(int rank)
 {
+    bool is_rendezvous_certain = net_eager_limit >= 0; /* the user's limit may be "inf" */
     return is_rendezvous_certain && job_local_rank_of(rank) >= 0;
 }
 
-size_t voucher_issue(struct net_op *op, int rank)
+size_t voucher_issue(struct net_op *op, int rank, const void *bytes, int64_t size)
 {
     static const ucp_request_param_t eagerly = {.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
                                                 .flags = UCP_AM_SEND_FLAG_EAGER};
     static uint64_t serial;
     serial = serial % SERIAL_LIMIT + 1;
-    int64_t size = buffer_size(&op->buffer);
     struct deposit *deposit = op->packed_copy = memory_alloc(1, sizeof *deposit + size);
     deposit->voucher = VOUCHER_MARK | serial << 32 | (uint64_t)job.local_rank << 16 | size;
-    buffer_pack(&op->buffer, 0, size, deposit->data);
+    memcpy(deposit->data, bytes, size);
 
     /* It has arrived by the time that the voucher is matched, so nobody needs to wait for it. */
     ucs_status_ptr_t request = ucp_am_send_nbx(worker_endpoint(rank), ACTIVE_MESSAGE_DEPOSIT, NULL,
@@ -98,14 +96,17 @@ size_t voucher_issue(struct net_op *op, int rank)
     return deposit->voucher;
 }
 
-bool voucher_redeem(size_t length, const struct buffer *buffer)
+bool voucher_redeem(size_t length, const struct net_op *op, int note_size)
 {
     struct deposit *deposit =
         *(struct deposit **)tfind(&(struct deposit){length}, &deposits, compare);
     tdelete(deposit, &deposits, compare);
-    bool fits = voucher_true_size(length) <= buffer_size(buffer);
+    int64_t size = voucher_true_size(length) - note_size;
+    bool fits = size <= buffer_size(&op->buffer);
+    if (note_size)
+        memcpy(op->note, deposit->data, note_size);
     if (fits)
-        buffer_unpack(buffer, 0, voucher_true_size(length), deposit->data);
+        buffer_unpack(&op->buffer, 0, size, deposit->data + note_size);
     free(deposit);
     return fits;
 }

@@ -22,11 +22,12 @@ void vouchers_close(void);
 
 bool voucher_suits(int rank);
 
-/* Sends ahead a new `op->packed_copy`, of an eager size, and returns the length of its voucher. */
-size_t voucher_issue(struct net_op *op, int rank);
+/* Sends ahead an eager size of `bytes`, from a new `op->packed_copy`. Returns the voucher's length.
+ */
+size_t voucher_issue(struct net_op *op, int rank, const void *bytes, int64_t size);
 
-/* Fills the buffer, or returns false if that is too small. */
-bool voucher_redeem(size_t length, const struct buffer *buffer);
+/* Fills the note and the buffer of `op`, or returns false if that is too small. */
+bool voucher_redeem(size_t length, const struct net_op *op, int note_size);
 
 static inline bool is_voucher(size_t length)
 {

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "boot/host.h"
 #include "boot/job.h"
+#include "net/control.h"
 #include "net/devices.h"
 #include "net/directory.h"
 #include "net/failure.h"
@@ -19,6 +20,7 @@ struct worker worker;
 
 static struct plan plan;
 static int event_fd;
+static int flushes_pending;
 
 void net_offer(void)
 {
@@ -96,6 +98,7 @@ void net_attach(void)
     worker_open(&worker);
     failure_require(ucp_worker_get_efd(worker.ucp, &event_fd), "create a UCX worker");
     worker_listen(ACTIVE_MESSAGE_WAKE, on_wake);
+    control_open();
     transfers_open(plan.eager_limit);
     directory_publish(worker.address, worker.address_size, plan.geometry);
     failure_check();
@@ -137,7 +140,45 @@ bool net_progress(unsigned polls)
     failure_check();
     bool completed = worker.completions != reported;
     reported = worker.completions;
+    if (unlikely(worker.control_events)) {
+        events -= MIN(events, worker.control_events);
+        worker.control_events = 0;
+    }
     return completed || events;
+}
+
+uint64_t net_completions(void)
+{
+    return worker.completions;
+}
+
+bool net_is_connected(int rank)
+{
+    return worker.endpoints[rank];
+}
+
+static void on_flushed(void *request, ucs_status_t status, void *argument)
+{
+    (void)status, (void)argument; /* a broken connection is reported by its endpoint */
+    flushes_pending--;
+    ucp_request_free(request);
+}
+
+/* Not ucp_worker_flush_nbx(), which completes while sends are still queued. */
+void net_flush(void)
+{
+    const ucp_request_param_t param = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK,
+                                       .cb.send = on_flushed};
+    for (int rank = 0; rank < job.size; rank++)
+        if (worker.endpoints[rank]) {
+            ucs_status_ptr_t request = ucp_ep_flush_nbx(worker.endpoints[rank], &param);
+            flushes_pending += UCS_PTR_IS_PTR(request);
+        }
+}
+
+bool net_is_flushed(void)
+{
+    return flushes_pending == 0;
 }
 
 bool net_arm(void)
@@ -172,36 +213,28 @@ static void serve_peers(void)
         sched_yield();
 }
 
-/* What we sent to another host may still be on its way, and its ranks may still need answers. */
-static void close_endpoints(void)
+void net_settle(void)
 {
-    ucs_status_ptr_t *closings = memory_zeroed(job.size, sizeof *closings);
-    for (int rank = 0; rank < job.size; rank++)
-        if (worker.endpoints[rank])
-            closings[rank] = ucp_ep_close_nbx(worker.endpoints[rank], &(ucp_request_param_t){0});
-    for (int rank = 0; rank < job.size; rank++) {
-        if (!UCS_PTR_IS_PTR(closings[rank]))
-            continue;
-        while (ucp_request_check_status(closings[rank]) == UCS_INPROGRESS)
+    failure_check();
+    failure_ignore(true);
+    /* What we sent to another host may still be on its way, and its ranks may need answers. */
+    if (job_spans_hosts()) {
+        for (net_flush(); !net_is_flushed();)
             serve_peers();
-        ucp_request_free(closings[rank]);
+        job_barrier(serve_peers);
     }
-    free(closings);
-    job_barrier(serve_peers);
+    while (net_progress(1))
+        continue;
 }
 
 void net_stop(void)
 {
-    failure_check();
-    failure_ignore(true);
     /* Nobody's worker may go while a peer could still connect to it. */
-    if (job_spans_hosts())
-        close_endpoints();
-    else
-        host_barrier();
+    host_barrier();
     side_close();
     worker_close(&worker);
     transfers_close();
+    control_close();
     directory_close();
 }
 

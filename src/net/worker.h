@@ -8,8 +8,9 @@
 
 struct worker {
     ucp_worker_h ucp;
-    uint64_t completions; /* of operations, and commands that have arrived */
-    ucp_ep_h *endpoints;  /* by rank; NULL until first used */
+    uint64_t completions;    /* of operations, and commands that have arrived */
+    unsigned control_events; /* since net_progress() last returned */
+    ucp_ep_h *endpoints;     /* by rank; NULL until first used */
     ucp_context_h context;
     ucp_address_t *address;
     size_t address_size;
@@ -20,6 +21,7 @@ extern struct worker worker;
 
 enum active_message {
     ACTIVE_MESSAGE_WAKE,
+    ACTIVE_MESSAGE_CONTROL,
     ACTIVE_MESSAGE_DEPOSIT,
     ACTIVE_MESSAGE_REMOTE,
 };

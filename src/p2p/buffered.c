@@ -127,8 +127,9 @@ struct request *buffered_flush_request(struct send_buffer **place, struct comm *
     return &flush->request;
 }
 
-int buffered_send(const struct buffer *data, const struct route *route)
+int buffered_send(const struct net_op *send, const struct route *route)
 {
+    const struct buffer *data = &send->buffer;
     if (route->peer == MPI_PROC_NULL)
         return MPI_SUCCESS;
     struct send_buffer *buffer = route->comm->send_buffer;
@@ -148,7 +149,10 @@ int buffered_send(const struct buffer *data, const struct route *route)
                          "buffer's %" PRId64 " are free",
                          size, buffer->size - buffer->used, buffer->size);
 
-    struct copy *copy = memory_alloc(1, sizeof *copy + size);
+    int note_size = route->channel == CHANNEL_CHECKED ? NET_NOTE_SIZE : 0;
+    struct copy *copy = memory_alloc(1, sizeof *copy + size + note_size);
+    if (note_size)
+        copy->op.note = memcpy(copy->bytes + size, send->note, note_size);
     buffer_pack(data, 0, size, copy->bytes);
     copy->op.buffer = buffer_of_bytes(copy->bytes, size);
     message_send(&copy->op, route, false);

@@ -22,4 +22,4 @@ void buffered_flush(struct send_buffer *buffer);
 /* For request_issue(): complete once the messages that are pending now have been sent. */
 struct request *buffered_flush_request(struct send_buffer **place, struct comm *comm);
 
-int buffered_send(const struct buffer *data, const struct route *route);
+int buffered_send(const struct net_op *send, const struct route *route);

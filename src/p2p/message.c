@@ -32,7 +32,9 @@ static struct net_message *find(const struct route *route, bool block, bool take
                                 struct net_envelope *found)
 {
     struct pattern pattern = message_pattern(route);
-    struct wait wait = {.peer = message_local_peer(route)};
+    struct pending_leg leg = {LEG_RECEIVE, *route, 0};
+    struct wait wait = {.peer = message_local_peer(route),
+                        .subject = {SUBJECT_LEG, .object = &leg}};
     for (bool polled = false;; polled = true) {
         struct net_message *message = net_probe(pattern.tag, pattern.mask, take, found);
         if (message || (polled && !block))
@@ -51,8 +53,9 @@ bool message_probe(const struct route *route, bool block, MPI_Message *taken, MP
         struct net_message *message = find(route, block, taken, &found);
         if (!message)
             return false;
+        found.size = message_probed_size(found);
         if (taken) {
-            struct matched matched = {comm_retain(route->comm), message};
+            struct matched matched = {comm_retain(route->comm), message, route->channel};
             *taken = handle_open(HANDLE_MESSAGE, memory_copy(&matched, 1, sizeof matched));
         }
     } else if (taken) {
@@ -65,7 +68,7 @@ bool message_probe(const struct route *route, bool block, MPI_Message *taken, MP
 struct matched message_claim(MPI_Message handle)
 {
     if (handle == MPI_MESSAGE_NO_PROC)
-        return (struct matched){comm_retain(comm_self), NULL};
+        return (struct matched){comm_retain(comm_self), NULL, CHANNEL_USER};
     struct matched *stored = handle_object(handle);
     struct matched matched = *stored;
     handle_close(handle);

@@ -16,6 +16,17 @@ struct route {
     int tag;  /* may be MPI_ANY_TAG in a receive */
 };
 
+/* A send, receive or probe that is being waited for. */
+struct pending_leg {
+    enum {
+        LEG_RECEIVE,
+        LEG_SEND,
+        LEG_SYNCHRONOUS_SEND,
+    } kind;
+    struct route route;
+    int64_t size;
+};
+
 /* The envelope of the "message" from MPI_PROC_NULL. No real one has all its source bits set. */
 #define MESSAGE_FROM_NOBODY ((struct net_envelope){.tag = UINT64_MAX})
 
@@ -49,7 +60,7 @@ static inline void message_skip(struct net_op *op)
     op->arrived = MESSAGE_FROM_NOBODY;
 }
 
-/* Both start moving `op->buffer`. */
+/* Both start moving `op->buffer`, and on CHANNEL_CHECKED `op->note` too. */
 static inline void message_send(struct net_op *op, const struct route *route, bool synchronous)
 {
     const struct comm *comm = route->comm;
@@ -58,7 +69,7 @@ static inline void message_send(struct net_op *op, const struct route *route, bo
         message_skip(op);
         return;
     }
-    net_send(
+    (unlikely(route->channel == CHANNEL_CHECKED) ? net_send_noted : net_send)(
         op, comm->peers->members[route->peer],
         match_compose(comm->peer_contexts[route->peer], route->channel, comm->rank, route->tag),
         synchronous);
@@ -74,7 +85,16 @@ static inline void message_receive(struct net_op *op, const struct route *route)
         return;
     }
     struct pattern pattern = message_pattern(route);
-    net_receive(op, pattern.tag, pattern.mask);
+    if (unlikely(route->channel == CHANNEL_CHECKED))
+        net_receive_noted(op, pattern.tag, pattern.mask, NULL);
+    else
+        net_receive(op, pattern.tag, pattern.mask);
+}
+
+/* The size of the data, for an envelope from net_probe(). */
+static inline int64_t message_probed_size(struct net_envelope envelope)
+{
+    return envelope.size - (match_channel(envelope.tag) == CHANNEL_CHECKED ? NET_NOTE_SIZE : 0);
 }
 
 static inline void message_fill_status(struct net_envelope envelope, MPI_Status *status)
@@ -101,6 +121,7 @@ static inline int message_result(const struct net_op *op, MPI_Status *status)
 struct matched {
     struct comm *comm; /* holds a reference */
     struct net_message *message;
+    enum channel channel;
 };
 
 /*

@@ -38,6 +38,7 @@ static struct transfer *new_transfer(const struct request_ops *ops, const struct
         transfer = memory_alloc(1, sizeof *transfer);
     }
     transfer->request.ops = ops;
+    transfer->request.handle = NULL;
     transfer->request.comm = comm_retain(leg->route.comm);
     transfer->op.buffer = leg->buffer;
     datatype_retain(leg->buffer.type);
@@ -65,6 +66,7 @@ static void destroy(struct request *request)
 
 void p2p_close(void)
 {
+    brake_close();
     while (spares) {
         struct request *spare = spares;
         spares = spare->next;
@@ -128,7 +130,9 @@ struct request *p2p_receive_int_request(const struct route *route, const int **v
 static int start_matched(struct request *request)
 {
     struct transfer *receive = transfer_of(request);
-    if (receive->matched)
+    if (receive->matched && receive->route.channel == CHANNEL_CHECKED)
+        net_receive_noted(&receive->op, 0, 0, receive->matched);
+    else if (receive->matched)
         net_receive_message(&receive->op, receive->matched);
     else
         message_skip(&receive->op);
@@ -140,8 +144,8 @@ struct request *p2p_matched_request(const struct buffer *buffer, MPI_Message mes
     static const struct request_ops ops = {start_matched, is_complete, receive_result, cancel,
                                            destroy};
     struct matched matched = message_claim(message);
-    struct transfer *transfer =
-        new_transfer(&ops, &(struct leg){*buffer, {.comm = matched.comm, .peer = MPI_ANY_SOURCE}});
+    struct transfer *transfer = new_transfer(
+        &ops, &(struct leg){*buffer, {matched.comm, matched.channel, MPI_ANY_SOURCE, MPI_ANY_TAG}});
     transfer->matched = matched.message;
     comm_release(matched.comm);
     return &transfer->request;
@@ -176,4 +180,25 @@ struct request *p2p_send_receive_request(const struct leg *send, const struct le
     }
     transfer->send = transfer_of(p2p_send_request(&outgoing, SEND_STANDARD));
     return &transfer->request;
+}
+
+void p2p_set_notes(struct request *request, void *sent, void *received)
+{
+    struct transfer *transfer = transfer_of(request);
+    transfer->op.note = request->ops->start == start_send ? sent : received;
+    if (request->ops->start == start_both)
+        transfer->send->op.note = sent;
+}
+
+bool p2p_pending_leg(const struct request *request, struct pending_leg *leg)
+{
+    if (request->ops->cancel != cancel)
+        return false;
+    const struct transfer *transfer = transfer_of(request);
+    if (is_complete(request))
+        return request->ops->start == start_both && p2p_pending_leg(&transfer->send->request, leg);
+    *leg = (struct pending_leg){LEG_RECEIVE, transfer->route, buffer_size(&transfer->op.buffer)};
+    if (request->ops->start == start_send)
+        leg->kind = transfer->mode == SEND_SYNCHRONOUS ? LEG_SYNCHRONOUS_SEND : LEG_SEND;
+    return true;
 }

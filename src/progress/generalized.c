@@ -43,9 +43,9 @@ static int query(struct request *request, MPI_Status *status)
     MPI_Status unwanted;
     status = status ? status : &unwanted;
     status_fill_empty(status);
-    int depth = lock_suspend();
+    struct lock_pause pause = lock_suspend();
     int result = callbacks->query ? callbacks->query(callbacks->state, status) : MPI_SUCCESS;
-    lock_resume(depth);
+    lock_resume(pause);
     return outcome(result, "query");
 }
 
@@ -75,9 +75,9 @@ int generalized_cancel(struct request *request)
 {
     struct generalized_callbacks callbacks = generalized_of(request)->callbacks;
     bool complete = is_complete(request);
-    int depth = lock_suspend();
+    struct lock_pause pause = lock_suspend();
     int result = callbacks.cancel ? callbacks.cancel(callbacks.state, complete) : MPI_SUCCESS;
-    lock_resume(depth);
+    lock_resume(pause);
     return outcome(result, "cancel");
 }
 
@@ -88,8 +88,8 @@ int generalized_free(struct request *request)
     if (!is_complete(request))
         return MPI_SUCCESS;
     request_free(request);
-    int depth = lock_suspend();
+    struct lock_pause pause = lock_suspend();
     int result = callbacks.free ? callbacks.free(callbacks.state) : MPI_SUCCESS;
-    lock_resume(depth);
+    lock_resume(pause);
     return outcome(result, "free");
 }

@@ -1,8 +1,8 @@
 #include "progress/presence.h"
 
 #include <sched.h>
+#include <unistd.h>
 
-#include "base/memory.h"
 #include "boot/host.h"
 #include "boot/job.h"
 #include "net/net.h"
@@ -18,6 +18,12 @@ void presence_attach(void)
 {
     shared = host_share(sizeof *shared + job.local_size * sizeof(struct presence));
     presence_self = &shared->ranks[job.local_rank];
+    presence_self->process = getpid();
+}
+
+pid_t presence_process(int rank)
+{
+    return shared->ranks[rank].process;
 }
 
 int presence_awake_count(void)
@@ -97,23 +103,4 @@ void presence_notify_for(int writer)
     atomic_thread_fence(memory_order_seq_cst);
     if (atomic_load_explicit(&shared->ranks[writer].watchers, memory_order_relaxed))
         wake_watchers_of(writer);
-}
-
-bool presence_all_stalled(void)
-{
-    static struct {
-        uint64_t events, idle_polls;
-    } * seen;
-    if (!seen)
-        seen = memory_zeroed(job.local_size, sizeof *seen);
-
-    bool stalled = true;
-    for (int rank = 0; rank < job.local_size; rank++) {
-        uint64_t events = shared->ranks[rank].events;
-        uint64_t idle_polls = shared->ranks[rank].idle_polls;
-        stalled &= events == seen[rank].events && idle_polls != seen[rank].idle_polls;
-        seen[rank].events = events;
-        seen[rank].idle_polls = idle_polls;
-    }
-    return stalled;
 }

@@ -1,12 +1,12 @@
 /*
- * What the ranks of a host know of each other's waiting: who sleeps, on whose stores, and whether
- * anyone still gets anywhere. Ranks here are local ones.
+ * What the ranks of a host know of each other's waiting: who sleeps, and on whose stores. Ranks
+ * here are local ones.
  */
 #pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stdint.h>
+#include <sys/types.h>
 
 #include "base/compiler.h"
 
@@ -18,9 +18,7 @@ struct presence {
     /* Hints for waiting well when cores are short. A wrong one costs only time. */
     _Alignas(CACHE_LINE) atomic_bool has_work;
     atomic_int cpu; /* where it last ran */
-    /* Only the owner writes these, and only a watchdog reads them. */
-    _Alignas(CACHE_LINE) _Atomic uint64_t events;
-    _Atomic uint64_t idle_polls;
+    pid_t process;
 };
 
 extern struct presence *presence_self;
@@ -28,6 +26,7 @@ extern struct presence *presence_self;
 void presence_attach(void);
 
 int presence_awake_count(void);
+pid_t presence_process(int rank);
 
 void presence_set_has_work(int rank, bool has_work);
 void presence_note_cpu(void);
@@ -54,12 +53,3 @@ static inline void presence_notify(void)
 
 /* For a store that is watched in the name of `writer`, though any rank may make it. */
 void presence_notify_for(int writer);
-
-static inline void presence_count(_Atomic uint64_t *counter)
-{
-    uint64_t value = atomic_load_explicit(counter, memory_order_relaxed);
-    atomic_store_explicit(counter, value + 1, memory_order_relaxed);
-}
-
-/* Whether, since the last call, every rank has polled in vain and none has seen an event. */
-bool presence_all_stalled(void);

@@ -37,8 +37,12 @@ int request_issue(struct request *request, bool persistent, MPI_Request *handle)
 
 void request_wait(const struct request *request)
 {
-    for (struct wait wait = {.peer = request->peer}; !request_is_complete(request);)
+    if (request_is_complete(request))
+        return;
+    struct wait wait = {.peer = request->peer, .subject = {SUBJECT_REQUEST, .object = request}};
+    do
         wait_step(&wait);
+    while (!request_is_complete(request));
 }
 
 int request_run(struct request *request, MPI_Status *status)

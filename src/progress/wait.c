@@ -24,23 +24,19 @@
 #define YIELDS_IN_A_CROWD 4
 #define YIELDS_IN_A_COLLECTIVE 16
 
+/* UCX refuses to be armed when it clears the last wake-up, and when a message has just come. */
+#define HARMLESS_REFUSALS 2
+
 #define SLEEP_MILLISECONDS 100
 #define LONGEST_NAP (5 * MILLISECOND)
 #define HOT_LOOP_GAP (5 * MICROSECOND)
 #define POLLS_PER_TEST 64
 
-static void (*idle_hook)(void);
+static idle_hook_fn *idle_hook;
 
-void wait_set_idle_hook(void (*hook)(void))
+void wait_set_idle_hook(idle_hook_fn *hook)
 {
     idle_hook = hook;
-}
-
-static bool poll_and_count(unsigned polls)
-{
-    bool happened = progress_spin(polls);
-    presence_count(happened ? &presence_self->events : &presence_self->idle_polls);
-    return happened;
 }
 
 /* For when no event would wake us: looks again after a fraction of the time waited so far. */
@@ -52,7 +48,7 @@ static void nap(int64_t idle_time)
         nanosleep(&(struct timespec){.tv_nsec = MIN(idle_time / 16, LONGEST_NAP)}, NULL);
 }
 
-static void sleep_once(const struct wait *wait, int64_t idle_time)
+static void sleep_once(struct wait *wait, int64_t idle_time)
 {
     if (net_arm()) {
         int writer = wait->counter ? wait->peer : PRESENCE_NOBODY;
@@ -60,11 +56,10 @@ static void sleep_once(const struct wait *wait, int64_t idle_time)
         if (!wait->counter || *wait->counter < wait->target)
             net_sleep(SLEEP_MILLISECONDS);
         presence_wake_up(writer);
-    } else { /* a peer's FIFO is full */
+        wait->refusals = 0;
+    } else if (wait->refusals++ >= HARMLESS_REFUSALS) { /* a peer's FIFO is full */
         nap(idle_time);
     }
-    if (idle_hook)
-        idle_hook();
 }
 
 static void give_up_core(struct wait *wait)
@@ -82,7 +77,7 @@ static void give_up_core(struct wait *wait)
     int64_t idle_time = now - wait->idle_since;
     if (idle_time < YIELD_TIME && presence_awake_count() <= MAX_YIELDERS_PER_CORE * host.cores)
         sched_yield();
-    else
+    else if (!idle_hook || !idle_hook(wait, now))
         sleep_once(wait, idle_time);
 }
 
@@ -100,18 +95,21 @@ static bool is_worth_spinning(const struct wait *wait)
 /* Another thread may take the event that we wait for, so we neither sleep nor know of no change. */
 static bool step_among_threads(struct wait *wait, bool happened)
 {
-    if (idle_hook)
-        idle_hook();
-    int depth = lock_suspend();
+    int64_t idle_time = -1;
     if (happened) {
         wait->spins = wait->yields = 0;
     } else if (host.crowded || wait->spins++ >= SPIN_POLLS / 8) {
         int64_t now = clock_nanoseconds();
         if (wait->yields++ == 0)
             wait->idle_since = now;
-        nap(now - wait->idle_since);
+        idle_time = now - wait->idle_since;
+        if (idle_time >= YIELD_TIME && idle_hook && idle_hook(wait, now))
+            return true;
     }
-    lock_resume(depth);
+    struct lock_pause pause = lock_suspend();
+    if (idle_time >= 0)
+        nap(idle_time);
+    lock_resume(pause);
     return true;
 }
 
@@ -121,7 +119,7 @@ bool wait_step(struct wait *wait)
     bool only_listens =
         wait->spins < SPIN_POLLS && !wait->counter && !host.crowded && !lock_is_enabled();
     unsigned polls = only_listens ? POLLS_PER_STEP : 1;
-    bool happened = poll_and_count(polls);
+    bool happened = progress_spin(polls);
     if (lock_is_enabled())
         return step_among_threads(wait, happened);
     if (host.crowded && (happened || wait->spins + wait->yields == 0))
@@ -157,7 +155,7 @@ bool wait_poll(void)
     static unsigned idle_polls;
     /* UCX handles few messages a poll, and a program may test only once between computations. */
     int polls = 0;
-    while (polls < POLLS_PER_TEST && poll_and_count(1))
+    while (polls < POLLS_PER_TEST && progress_poll())
         polls++;
     if (polls)
         idle_polls = 0;

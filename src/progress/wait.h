@@ -15,6 +15,20 @@
 #include "net/net.h"
 #include "progress/presence.h"
 
+/* What a wait is for. This matters only in a deadlock. */
+struct subject {
+    enum {
+        SUBJECT_UNKNOWN,
+        SUBJECT_LEG,         /* a struct pending_leg */
+        SUBJECT_REQUEST,     /* a struct request */
+        SUBJECT_ANY_REQUEST, /* `count` handles */
+        SUBJECT_BRAKE,       /* which is lifted, and never reported */
+        SUBJECT_BOARD,       /* a struct board, and the rank in `count` */
+    } kind;
+    int count;
+    const void *object;
+};
+
 struct wait {
     unsigned spins, yields; /* since the last event */
     int64_t idle_since;
@@ -23,6 +37,9 @@ struct wait {
     const _Atomic uint64_t *counter;
     uint64_t target;
     bool core_is_idle; /* no other rank on this core has work */
+    unsigned refusals; /* of UCX to sleep, in a row */
+    struct subject subject;
+    uint64_t idle_mark; /* the idle hook's own */
 };
 
 /* Returns whether anything may have happened. Other threads may run meanwhile. */
@@ -44,5 +61,6 @@ static inline void wait_for_counter(struct wait *wait)
 /* For a test-style call whose condition does not hold yet: likewise, but no other thread runs. */
 bool wait_poll(void);
 
-/* The hook runs each time that a wait has slept. */
-void wait_set_idle_hook(void (*hook)(void));
+/* The hook runs before a wait sleeps. If it returns true, the wait tests its condition instead. */
+typedef bool idle_hook_fn(struct wait *wait, int64_t now);
+void wait_set_idle_hook(idle_hook_fn *hook);

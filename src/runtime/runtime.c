@@ -4,7 +4,9 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "base/lock.h"
+#include "base/error.h"
+#include "base/finding_file.h"
+#include "base/once.h"
 #include "base/settings.h"
 #include "boot/hardware.h"
 #include "boot/host.h"
@@ -12,23 +14,34 @@
 #include "coll/collective.h"
 #include "comm/board.h"
 #include "cuda/kinds.h"
+#include "diagnose/deadlock.h"
+#include "diagnose/leftovers.h"
+#include "diagnose/observer.h"
+#include "diagnose/signals.h"
+#include "diagnose/stall.h"
+#include "diagnose/variable.h"
 #include "p2p/p2p.h"
 #include "rma/window.h"
-#include "runtime/early_exit.h"
-#include "runtime/stdio_setup.h"
+#include "runtime/exit.h"
 #include "stream/relay.h"
 
 struct runtime runtime;
+
+static struct site started_at;
 
 static void connect_ranks(bool threaded)
 {
     job_join();
     settings_load();
+    if (job.rank == 0 && !finding_file_create())
+        error_fatal("cannot write the file that " FINDING_FILE_VARIABLE " names: %s",
+                    strerror(errno));
     host_offer();
     net_offer();
     job_exchange();
 
     host_attach(threaded);
+    once_share(host_share(sizeof(struct once_table)));
     presence_attach();
     boards_attach();
     net_attach();
@@ -88,11 +101,16 @@ static void await_all_ranks(void)
 
 static void finish(void)
 {
-    early_exit_unwatch();
+    exit_unwatch();
+    for (void *handle = NULL; (handle = handle_next(handle, HANDLE_COMM));)
+        collective_leave(handle_object(handle));
     await_all_ranks();
+    leftovers_warn_of_handles();
     relay_stop();
     requests_close();
     windows_close();
+    net_settle();
+    leftovers_warn_of_messages();
     net_stop();
 
     p2p_close();
@@ -104,21 +122,42 @@ static void finish(void)
     handle_close(MPI_INFO_ENV);
     handle_retire_all_but(1U << HANDLE_INFO | 1U << HANDLE_ERRHANDLER);
     hardware_unload();
+    variables_close();
+    sites_close();
+    once_outlast_job();
     host_detach();
     job_leave();
     runtime.phase = RUNTIME_FINISHED;
 }
 
+static void warn_of_missing(const char *call)
+{
+    if (!once_at("missing-finalize", started_at))
+        return;
+    struct finding finding;
+    finding_begin(&finding, "missing-finalize", "%sexited without calling %s", error_rank_prefix(),
+                  call);
+    struct row row = SITE_ROW(started_at, "started MPI");
+    finding_add(&finding, &row);
+    finding_note(&finding, "Call it on every path out of the program. Other MPIs fail the job.");
+    error_warn_of(&finding);
+}
+
 static void finish_at_exit(void)
 {
-    if (runtime.users == 0 ||
-        early_exit_warn(runtime.world == RUNTIME_RUNNING ? "MPI_Finalize" : "MPI_Session_finalize"))
-        finish();
+    site_now = (struct site){STALL_EXIT_CALL, NULL};
+    if (runtime.users)
+        warn_of_missing(runtime.world == RUNTIME_RUNNING ? "MPI_Finalize" : "MPI_Session_finalize");
+    finish();
 }
 
 void runtime_start(int thread_level)
 {
+    started_at = site_now;
+    int threads_before = deadlock_count_threads();
     connect_ranks(thread_level == MPI_THREAD_MULTIPLE);
+    /* If the program has other threads already, some of the new ones may be theirs. */
+    deadlock_watch(threads_before == 1 ? deadlock_count_threads() - 1 : 0);
     basic_types_open();
     ops_open();
     comms_open();
@@ -126,9 +165,9 @@ void runtime_start(int thread_level)
     runtime.main_thread = pthread_self();
     runtime.phase = RUNTIME_RUNNING;
     handle_open_predefined(MPI_INFO_ENV, HANDLE_INFO, describe_job());
-    stdio_flush_on_crash();
-    early_exit_watch(finish_at_exit);
-    lock_enabled = thread_level == MPI_THREAD_MULTIPLE;
+    signals_join_job();
+    exit_watch(finish_at_exit);
+    observer_start(thread_level);
 }
 
 void runtime_leave_world(void)

@@ -116,6 +116,16 @@ test_nobody_waits_for_ever_for_a_rank_that_left() {
     expect_failure_that_matches 'rank 1.* without calling MPI_Finalize'
 }
 
+test_mistakes_are_explained() {
+    local mistakes=$BUILD_DIR/tests/diagnose/mistakes
+    start "${mpirun[@]}" --host n1:2,n2:2 "$mistakes" large_sends
+    expect_failure_that_matches 'cycle: 0 -> 1 -> 2 -> 3 -> 0'
+    start "${mpirun[@]}" --host n1,n2 "$mistakes" crossed_locks
+    expect_failure_that_matches "Rank 1 holds an exclusive lock"
+    start "${mpirun[@]}" --host n1,n2 --check "$mistakes" other_type
+    expect_failure_that_matches 'rank 0  mistakes.c:[0-9]+  MPI_Send'
+}
+
 has_no_ranks() {
     ! pgrep --runstates D,R,S --exact actor # n1 sees n2's processes too
 }

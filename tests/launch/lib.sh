@@ -68,11 +68,11 @@ expect_no_match() { # FILE PATTERN
     ! grep -E -- "$2" "$1" || fail "$1 matches: $2"
 }
 
-# STATUS PATTERN COMMAND...: the command prints nothing but one line of error.
+# STATUS PATTERN COMMAND...: the command prints nothing but one error, whose details are indented.
 expect_error() {
     expect_status "$1" "${@:3}"
     expect_lines out
-    expect_equal "$(wc -l <err) line" "1 line"
+    expect_equal "$(grep -vc '^  ' err) error" "1 error"
     expect_match err "$2"
 }
 

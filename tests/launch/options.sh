@@ -115,7 +115,7 @@ test_unknown_option_names_the_nearest() {
     expect_error 2 'unknown option --oversubscibe; did you mean --oversubscribe\?' \
         mpirun --oversubscibe true
     expect_error 2 'did you mean --hostfile\?' mpirun -hostfiel x true
-    expect_error 2 'did you mean --report-bindings\?' mpirun --report true
+    expect_error 2 'did you mean --report-bindings\?' mpirun --report-bind true
 }
 
 test_bad_values() {

@@ -7,9 +7,9 @@
 # STATUS CAUSE SCENE...: the last of three ranks fails. Both streams go to one file, for their order.
 expect_last_words() {
     expect_status "$1" sh -c 'ulimit -c 0; mpirun -n 3 actor "$@" 2>&1' sh "${@:3}"
-    head -n -1 out >before
+    sed '/^mpi/,$d' out >before
     expect_sorted before "0 was here" "1 was here" "2 was here" "last words"
-    tail -n 1 out >cause
+    grep -v '^  ' out | tail -n 1 >cause
     expect_match cause "$2"
 }
 

@@ -8,52 +8,7 @@
 
 #define WORLD MPI_COMM_WORLD
 
-static int rank, size, data[4];
-
-static void bad_rank(void)
-{
-    MPI_Send(data, 1, MPI_INT, size, 0, WORLD);
-}
-
-static void truncated_in_waitall(void)
-{
-    MPI_Request requests[2];
-    MPI_Send(data, 2, MPI_INT, rank, 0, WORLD);
-    MPI_Irecv(data, 1, MPI_INT, rank, 0, WORLD, &requests[0]);
-    MPI_Irecv(data + 1, 1, MPI_INT, rank, 1, WORLD, &requests[1]); /* never matched */
-    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
-}
-
-static void after_finalize(void)
-{
-    MPI_Comm copy;
-    MPI_Comm_dup(WORLD, &copy);
-    MPI_Finalize();
-    MPI_Barrier(copy);
-}
-
-static void other_collective(void)
-{
-    if (rank == 0)
-        MPI_Bcast(data, 1, MPI_INT, 0, WORLD);
-    else
-        MPI_Barrier(WORLD);
-}
-
-static void other_root(void)
-{
-    MPI_Reduce(data, data + 1, 1, MPI_INT, MPI_SUM, rank == 2, WORLD);
-}
-
-static void other_operator(void)
-{
-    MPI_Reduce(data, data + 1, 1, MPI_INT, rank ? MPI_MAX : MPI_SUM, 0, WORLD);
-}
-
-static void other_count(void)
-{
-    MPI_Reduce(data, data + 2, rank ? 1 : 2, MPI_INT, MPI_SUM, 0, WORLD);
-}
+static int rank, size;
 
 static void hang_up(void)
 {
@@ -127,11 +82,9 @@ static const struct {
     const char *name;
     void (*run)(void);
 } scenarios[] = {
-    SCENARIO(bad_rank),       SCENARIO(truncated_in_waitall),
-    SCENARIO(after_finalize), SCENARIO(other_collective),
-    SCENARIO(other_root),     SCENARIO(other_operator),
-    SCENARIO(other_count),    SCENARIO(hang_up),
-    SCENARIO(early_messages), SCENARIO(early_synchronous_messages),
+    SCENARIO(hang_up),
+    SCENARIO(early_messages),
+    SCENARIO(early_synchronous_messages),
     SCENARIO(all_to_all),
 };
 
@@ -147,5 +100,5 @@ int main(int argc, char **argv)
         MPI_Finalize();
         return 0;
     }
-    return MPI_Comm_rank(WORLD, &rank); /* the scenario with no name: a call before MPI_Init */
+    return 2;
 }

@@ -58,11 +58,13 @@ static void exercise(MPI_Comm inter)
     MPI_Comm_size(inter, &own_size);
     MPI_Comm_remote_size(inter, &remote_size);
     EXPECT(flag && own_rank == rank / 2 && own_size + remote_size == size);
-    MPI_Send(&rank, 1, MPI_INT, 0, 0, inter);
+    MPI_Request request;
+    MPI_Isend(&rank, 1, MPI_INT, 0, 0, inter, &request);
     for (int i = 0; own_rank == 0 && i < remote_size; i++) {
         MPI_Recv(&got, 1, MPI_INT, MPI_ANY_SOURCE, 0, inter, &status);
         EXPECT_EQ(got, world_rank_of(status.MPI_SOURCE));
     }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     for (form = 0; form < FORMS; form++) {
         rooted_collectives(inter);
         unrooted_collectives(inter);

@@ -1,0 +1,190 @@
+#include "coll/mismatch.h"
+
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "base/once.h"
+
+#define SAME_ORDER "All ranks of a communicator must call the same collectives in the same order."
+#define SHORT "short-collective"
+
+int mismatch_of_labels(struct call_label ours, struct call_label theirs, int peer)
+{
+    if (theirs.kind != ours.kind) {
+        error_describe("at this point rank %d called %s", peer, label_name(theirs));
+        error_advise(SAME_ORDER);
+        return MPI_ERR_NOT_SAME;
+    }
+    if (theirs.root != ours.root)
+        return error_set(MPI_ERR_ROOT, "root = %d, but rank %d gave root = %d", ours.root, peer,
+                         theirs.root);
+    error_describe("op = %s, but rank %d gave %s", op_name_of(ours.op), peer,
+                   op_name_of(theirs.op));
+    error_advise("All ranks must give the same operator.");
+    return MPI_ERR_OP;
+}
+
+static void warn_of_short_block(struct site site, const struct row *their_call)
+{
+    struct finding finding;
+    finding_begin(&finding, SHORT, "%s%s: %s", error_rank_prefix(), site_call(site),
+                  error_description());
+    struct row ours = SITE_PLAIN_ROW(site);
+    finding_add(&finding, &ours);
+    if (their_call)
+        finding_add(&finding, their_call);
+    finding_note(&finding, "The sizes must be equal. The rest of the buffer holds nothing useful.");
+    error_warn_of(&finding);
+}
+
+static int describe_sizes(struct call_label label, int peer, int64_t size,
+                          const struct buffer *buffer)
+{
+    if (label_reduces(label))
+        error_describe("this rank gives %" PRId64 " bytes (count = %" PRId64 " of %s), but rank %d "
+                       "gives %" PRId64,
+                       buffer_size(buffer), buffer->count, datatype_label(buffer->type), peer,
+                       size);
+    else
+        error_describe("rank %d sends %" PRId64 " bytes, but the buffer for them holds %" PRId64
+                       " (count = %" PRId64 " of %s)",
+                       peer, size, buffer_size(buffer), buffer->count,
+                       datatype_label(buffer->type));
+    error_advise(label_reduces(label)
+                     ? "All ranks must give the same count and datatype."
+                     : "A count is that of one rank's block, and must be the same on both sides.");
+    return size > buffer_size(buffer) ? MPI_ERR_TRUNCATE : label_reduces(label) ? MPI_ERR_COUNT : 0;
+}
+
+/* A sloppy program may come here in every iteration, and finding a source line takes long. */
+static bool needs_no_report(struct call_label label, struct site site, int64_t size,
+                            const struct buffer *buffer)
+{
+    return size < buffer_size(buffer) && !label_reduces(label) &&
+           (label.kind >= COLL_KINDS || !once_at(SHORT, site));
+}
+
+static int report_sizes(struct call_label label, struct site site, int peer, int64_t size,
+                        const struct buffer *buffer, const struct row *their_call)
+{
+    int error = describe_sizes(label, peer, size, buffer);
+    if (!error)
+        warn_of_short_block(site, their_call);
+    else if (their_call)
+        error_cite(*their_call);
+    return error;
+}
+
+int mismatch_of_sizes(struct call_label label, struct site site, int peer, int64_t size,
+                      const struct buffer *buffer, const struct row *their_call)
+{
+    if (needs_no_report(label, site, size, buffer))
+        return MPI_SUCCESS;
+    return report_sizes(label, site, peer, size, buffer, their_call);
+}
+
+static struct row row_of_slot(const struct comm *comm, const struct board_slot *slot, int rank)
+{
+    pid_t process = presence_process(comm->board->local_ranks[rank]);
+    return row_make(comm->group->members[rank], site_location_in(process, slot->caller),
+                    label_name(slot->label), "%s", label_arguments(slot->label).text);
+}
+
+int mismatch_in_slot_size(const struct comm *comm, const struct board_slot *slot, int peer,
+                          int64_t size, const struct buffer *buffer)
+{
+    if (needs_no_report(slot->label, site_now, size, buffer))
+        return MPI_SUCCESS;
+    struct row theirs = row_of_slot(comm, slot, peer);
+    return report_sizes(slot->label, site_now, peer, size, buffer, &theirs);
+}
+
+/* NULL if the rank posted nothing in that round, or the ring has gone round since. */
+static const struct board_slot *slot_of(const struct board *board, int rank, uint64_t round)
+{
+    const struct board_slot *slot = &board->slots[(round - 1) % BOARD_RING * board->size + rank];
+    return slot->round == round ? slot : NULL;
+}
+
+/* Where two ranks both only wrote, neither saw that the other was in another call. */
+static bool describe_unread_mismatch(const struct comm *comm, int peer)
+{
+    const struct board *board = comm->board;
+    for (uint64_t round = MAX(board->round, BOARD_RING + 1) - BOARD_RING; round < board->round;
+         round++) {
+        const struct board_slot *ours = slot_of(board, board->rank, round);
+        const struct board_slot *theirs = slot_of(board, peer, round);
+        if (ours && theirs && !labels_agree(ours->label, theirs->label)) {
+            error_describe("an earlier collective of this rank's on %s differed from rank %d's",
+                           comm_label(comm), peer);
+            error_cite(row_of_slot(comm, ours, board->rank));
+            error_cite(row_of_slot(comm, theirs, peer));
+            error_advise("All ranks must make the same call, with the same root and operator.");
+            return true;
+        }
+    }
+    return false;
+}
+
+static int describe_history(const struct comm *comm, int peer)
+{
+    if (!describe_unread_mismatch(comm, peer)) {
+        error_describe("an earlier collective on %s differed in kind, root or operator between "
+                       "this rank and rank %d",
+                       comm_label(comm), peer);
+        error_advise("mpirun --check shows which.");
+    }
+    return MPI_ERR_NOT_SAME;
+}
+
+int mismatch_in_slot(const struct comm *comm, const struct board_slot *slot, int peer)
+{
+    if (labels_agree(comm->board->label, slot->label))
+        return comm->may_have_erred ? MPI_SUCCESS : describe_history(comm, peer);
+    int error = mismatch_of_labels(comm->board->label, slot->label, peer);
+    error_cite(row_of_slot(comm, slot, peer));
+    return error;
+}
+
+/* Rank `ahead` went through rounds after `last`, which was the last of rank `behind`. */
+static void warn_of_skipped_call(const struct comm *comm, int ahead, int behind, uint64_t last)
+{
+    if (!once_at("skipped-collective", (struct site){0}))
+        return;
+    struct finding finding;
+    finding_begin(&finding, "skipped-collective",
+                  "rank %d: never called a collective on %s that rank %d did",
+                  comm->group->members[behind], comm_label(comm), comm->group->members[ahead]);
+    const struct board_slot *slot = slot_of(comm->board, ahead, last + 1);
+    if (slot) {
+        struct row row = row_of_slot(comm, slot, ahead);
+        finding_add(&finding, &row);
+    }
+    finding_note(&finding, SAME_ORDER " Another MPI may hang here.");
+    error_warn_of(&finding);
+}
+
+static void compare_with(const struct comm *comm, int peer)
+{
+    const struct board *board = comm->board;
+    uint64_t ours = board->round - 1;
+    uint64_t theirs = board->cursors[peer].finished;
+    if (ours == theirs && board->cursors[peer].history == board->history)
+        return;
+    if (ours == theirs || describe_unread_mismatch(comm, peer))
+        comm_report(comm, describe_history(comm, peer), site_now);
+    else if (ours > theirs)
+        warn_of_skipped_call(comm, board->rank, peer, theirs);
+    else
+        warn_of_skipped_call(comm, peer, board->rank, ours);
+}
+
+void collective_leave(struct comm *comm)
+{
+    if (!comm->board || comm->may_have_erred)
+        return;
+    board_leave(comm->board);
+    for (int peer = 0; peer < comm->size; peer++)
+        if (comm->board->cursors[peer].has_left)
+            compare_with(comm, peer);
+}

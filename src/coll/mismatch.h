@@ -1,0 +1,19 @@
+/* Ranks that disagree about a collective. `peer` is a rank of the communicator. */
+#pragma once
+
+#include "coll/label.h"
+
+/* These describe the error and return its class. The caller may then cite the peer's call. */
+COLD int mismatch_of_labels(struct call_label ours, struct call_label theirs, int peer);
+
+/*
+ * For a block whose size is not that of its buffer. If it is only short, and no reduction's, the
+ * result is right: that returns MPI_SUCCESS, after a warning. `their_call` may be NULL.
+ */
+COLD int mismatch_of_sizes(struct call_label label, struct site site, int peer, int64_t size,
+                           const struct buffer *buffer, const struct row *their_call);
+
+/* The same for a slot on the board, whose call they cite. The first may find nothing wrong. */
+COLD int mismatch_in_slot(const struct comm *comm, const struct board_slot *slot, int peer);
+COLD int mismatch_in_slot_size(const struct comm *comm, const struct board_slot *slot, int peer,
+                               int64_t size, const struct buffer *buffer);

@@ -1,0 +1,200 @@
+#include "diagnose/checked.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/settings.h"
+#include "diagnose/claim.h"
+#include "p2p/note.h"
+
+#define LONGEST_DELAY_BITS 12 /* in microseconds */
+
+struct checked {
+    struct request request;
+    struct request *inner;
+    struct site site;
+    bool blocks;
+    bool is_message;
+    struct claim out, in;
+    struct note sent, received;
+};
+
+static struct checked *checked_of(const struct request *request)
+{
+    return CONTAINER_OF(request, struct checked, request);
+}
+
+/* With a seed, each rank's operations are late by amounts that depend on the seed alone. */
+static void delay(void)
+{
+    static uint64_t count;
+    if (!settings.seed)
+        return;
+    uint64_t bits = hash_bits((uint64_t)settings.seed << 32 | job.rank, 63) + ++count;
+    for (int round = 0; round < 2; round++)
+        bits = hash_bits(bits ^ bits >> 29, 63);
+    /* Long delays at first, which show races in short programs, and then ever fewer. */
+    if (bits % (1 + count / 64) == 0)
+        nanosleep(
+            &(struct timespec){.tv_nsec = (long)hash_bits(bits, LONGEST_DELAY_BITS) * MICROSECOND},
+            NULL);
+}
+
+static void open_claims(struct claim *out, struct claim *in, bool returns_early)
+{
+    out->site = in->site = site_now;
+    in->writes = true;
+    claim_open(out, returns_early);
+    claim_open(in, returns_early);
+}
+
+static int start(struct request *request)
+{
+    struct checked *checked = checked_of(request);
+    if (checked->sent.call[0] || !checked->is_message)
+        delay();
+    open_claims(&checked->out, &checked->in, !checked->blocks);
+    int error = checked->inner->ops->start(checked->inner);
+    request->peer = checked->inner->peer;
+    if (error) {
+        claim_drop(&checked->out);
+        claim_drop(&checked->in);
+    }
+    return error;
+}
+
+static bool is_complete(const struct request *request)
+{
+    return request_is_complete(checked_of(request)->inner);
+}
+
+static void compare_types(const struct checked *checked, const MPI_Status *status)
+{
+    const struct comm *comm = checked->request.comm;
+    if (!checked->is_message || !checked->in.buffer.type || status->MPI_SOURCE < 0)
+        return;
+    int error = note_compare(&checked->received, status_size(status), &checked->in.buffer,
+                             comm->peers->members[status->MPI_SOURCE]);
+    if (error)
+        comm_report(comm, error, checked->site);
+}
+
+static int result(struct request *request, MPI_Status *status)
+{
+    struct checked *checked = checked_of(request);
+    MPI_Status own;
+    status = status ? status : &own;
+    int error = checked->inner->ops->result(checked->inner, status);
+    claim_close(&checked->out);
+    claim_close(&checked->in);
+    if (!error)
+        compare_types(checked, status);
+    return error;
+}
+
+static void cancel(struct request *request)
+{
+    checked_of(request)->inner->ops->cancel(checked_of(request)->inner);
+}
+
+static void release(struct claim *claim)
+{
+    claim_drop(claim);
+    if (claim->buffer.type)
+        datatype_release(claim->buffer.type);
+}
+
+static void destroy(struct request *request)
+{
+    struct checked *checked = checked_of(request);
+    release(&checked->out);
+    release(&checked->in);
+    checked->inner->ops->destroy(checked->inner);
+    free(checked);
+}
+
+static struct checked *wrap(struct request *inner, struct buffer out, struct buffer in)
+{
+    static const struct request_ops ops[] = {{start, is_complete, result, NULL, destroy},
+                                             {start, is_complete, result, cancel, destroy}};
+    struct checked *checked = memory_alloc(1, sizeof *checked);
+    const void *const *handle = (const void *const *)&checked->request.handle;
+    *checked = (struct checked){.request = {&ops[inner->ops->cancel != NULL], inner->comm},
+                                .inner = inner,
+                                .site = site_now,
+                                .out = {out, .handle = handle},
+                                .in = {in, .handle = handle}};
+    if (out.type)
+        datatype_retain(out.type);
+    if (in.type)
+        datatype_retain(in.type);
+    return checked;
+}
+
+static struct buffer buffer_in_use(const struct leg *leg)
+{
+    return leg && leg->route.peer != MPI_PROC_NULL ? leg->buffer : (struct buffer){0};
+}
+
+struct request *checked_transfer(struct request *inner, const struct leg *send, bool copies,
+                                 const struct leg *receive, bool blocks)
+{
+    struct checked *checked =
+        wrap(inner, buffer_in_use(copies ? NULL : send), buffer_in_use(receive));
+    checked->is_message = true;
+    checked->blocks = blocks;
+    if (send)
+        note_write(&checked->sent, &send->buffer, site_now);
+    p2p_set_notes(inner, &checked->sent, &checked->received);
+    return &checked->request;
+}
+
+/* All of one side of a collective, unless it has gaps that only its arrays describe. */
+static struct buffer whole(const struct collective *call, const struct blocks *blocks)
+{
+    if (!blocks->buffer.type || blocks->counts.values || call->kind == COLL_NEIGHBORS)
+        return (struct buffer){0};
+    int peers = blocks->consecutive ? call->comm->peer_count : 1;
+    return buffer_slice(&blocks->buffer, 0, blocks->buffer.count * peers);
+}
+
+static struct buffer input_of(const struct collective *call)
+{
+    bool is_root = call->root == (comm_is_inter(call->comm) ? MPI_ROOT : call->comm->rank);
+    if (call->kind == COLL_BCAST)
+        return is_root ? call->send.buffer : (struct buffer){0};
+    if (call->in_place || (call->kind == COLL_REDUCE && call->root == MPI_ROOT))
+        return (struct buffer){0};
+    return whole(call, &call->send);
+}
+
+static struct buffer output_of(const struct collective *call)
+{
+    bool is_unused = (call->kind == COLL_BCAST && input_of(call).type) ||
+                     (call->kind == COLL_SCATTER && call->in_place) ||
+                     (call->kind == COLL_EXSCAN && call->comm->rank == 0);
+    return is_unused ? (struct buffer){0} : whole(call, &call->receive);
+}
+
+struct request *checked_collective_request(const struct collective *call)
+{
+    return &wrap(collective_request(call), input_of(call), output_of(call))->request;
+}
+
+int checked_collective_run(const struct collective *call)
+{
+    struct claim out = {.buffer = input_of(call)};
+    struct claim in = {.buffer = output_of(call)};
+    delay();
+    open_claims(&out, &in, false);
+    int error = collective_run(call);
+    claim_drop(&out);
+    claim_drop(&in);
+    return error;
+}
+
+const struct request *checked_unwrap(const struct request *request)
+{
+    return request->ops->start == start ? checked_of(request)->inner : request;
+}

@@ -1,0 +1,205 @@
+#include "diagnose/claim.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/handle.h"
+#include "base/once.h"
+#include "datatype/footprint.h"
+
+/* Interleaved buffers, such as the columns of a matrix, are compared only this far. */
+#define MAX_COMPARISONS 8
+#define MAX_BLOCKS 128
+
+/* Two treaps, by `writes`: claims that read need not be compared with each other. */
+static struct claim *trees[2];
+
+static uint64_t priority(const struct claim *claim)
+{
+    return hash_bits((uintptr_t)claim, 63);
+}
+
+static bool comes_before(const struct claim *a, const struct claim *b)
+{
+    return a->low != b->low ? a->low < b->low : (uintptr_t)a < (uintptr_t)b;
+}
+
+static struct claim *with_child(struct claim *node, bool side, struct claim *child)
+{
+    node->children[side] = child;
+    node->highest = node->high;
+    for (int i = 0; i < 2; i++)
+        if (node->children[i])
+            node->highest = MAX(node->highest, node->children[i]->highest);
+    return node;
+}
+
+static struct claim *insert(struct claim *tree, struct claim *claim)
+{
+    if (!tree)
+        return claim;
+    bool side = comes_before(tree, claim);
+    struct claim *child = insert(tree->children[side], claim);
+    if (priority(child) <= priority(tree))
+        return with_child(tree, side, child);
+    return with_child(child, !side, with_child(tree, side, child->children[!side]));
+}
+
+static struct claim *join(struct claim *left, struct claim *right)
+{
+    if (!left || !right)
+        return left ? left : right;
+    if (priority(left) > priority(right))
+        return with_child(left, 1, join(left->children[1], right));
+    return with_child(right, 0, join(left, right->children[0]));
+}
+
+static struct claim *without(struct claim *tree, const struct claim *claim)
+{
+    if (tree == claim)
+        return join(tree->children[0], tree->children[1]);
+    bool side = comes_before(tree, claim);
+    return with_child(tree, side, without(tree->children[side], claim));
+}
+
+static int list_blocks(const struct buffer *buffer, struct memory_block blocks[MAX_BLOCKS])
+{
+    int count = 0;
+    for (int64_t at = 0; at < buffer_size(buffer) && count < MAX_BLOCKS; at += blocks[count++].size)
+        blocks[count] = footprint_block_at(buffer, at);
+    return count;
+}
+
+/* It may miss an overlap in blocks that are out of order or far along, but finds no false one. */
+static bool overlap(const struct claim *first, const struct claim *second)
+{
+    struct memory_block a[MAX_BLOCKS];
+    struct memory_block b[MAX_BLOCKS];
+    int a_count = list_blocks(&first->buffer, a);
+    int b_count = list_blocks(&second->buffer, b);
+    for (int i = 0, j = 0; i < a_count && j < b_count;) {
+        if (a[i].start + a[i].size <= b[j].start)
+            i++;
+        else if (b[j].start + b[j].size <= a[i].start)
+            j++;
+        else
+            return true;
+    }
+    return false;
+}
+
+static bool has_lapsed(const struct claim *claim)
+{
+    return claim->handle && handle_was_closed(*claim->handle);
+}
+
+static const struct claim *find_rival(const struct claim *tree, const struct claim *claim,
+                                      int *tries)
+{
+    if (!tree || tree->highest <= claim->low || *tries == MAX_COMPARISONS)
+        return NULL;
+    const struct claim *rival = find_rival(tree->children[0], claim, tries);
+    if (rival || tree->low >= claim->high || *tries == MAX_COMPARISONS)
+        return rival;
+    if (tree->high > claim->low && ++*tries && !has_lapsed(tree) && overlap(tree, claim))
+        return tree;
+    return find_rival(tree->children[1], claim, tries);
+}
+
+static struct row row_of(const struct claim *claim)
+{
+    return SITE_ROW(claim->site, "%s %#lx to %#lx", claim->writes ? "writes" : "reads", claim->low,
+                    claim->high);
+}
+
+static void warn_of_overlap(const struct claim *claim, const struct claim *rival)
+{
+    if (!once_at("overlap", claim->site))
+        return;
+    struct finding finding;
+    finding_begin(&finding, "overlap", "%s%s: its buffer overlaps one that is still in use",
+                  error_rank_prefix(), site_call(claim->site));
+    struct row rows[] = {row_of(claim), row_of(rival)};
+    finding_add(&finding, &rows[0]);
+    finding_add(&finding, &rows[1]);
+    finding_note(&finding, "Give each its own memory, or complete the earlier one first.");
+    error_warn_of(&finding);
+}
+
+/* Fletcher's sums, in as many lanes as a vector register has. */
+static uint64_t add_to_checksum(uint64_t checksum, const char *bytes, int64_t size)
+{
+    typedef uint64_t lanes __attribute__((vector_size(16)));
+    lanes sum = {checksum, size};
+    lanes sum_of_sums = {0};
+    for (lanes next; size >= (int64_t)sizeof next; bytes += sizeof next, size -= sizeof next) {
+        memcpy(&next, bytes, sizeof next);
+        sum_of_sums += sum += next;
+    }
+    checksum = sum[0] * 3 + sum[1] * 5 + sum_of_sums[0] * 14 + sum_of_sums[1] * 22;
+    while (size--)
+        checksum = checksum * 257 + (unsigned char)*bytes++;
+    return checksum;
+}
+
+static uint64_t checksum_of(const struct buffer *buffer)
+{
+    int64_t size = buffer_size(buffer);
+    if (buffer_is_plain(buffer))
+        return add_to_checksum(0, buffer_start(buffer), size);
+    uint64_t checksum = 0;
+    char piece[8 * KIB];
+    for (int64_t at = 0; at < size; at += sizeof piece) {
+        int64_t length = MIN(size - at, (int64_t)sizeof piece);
+        buffer_pack(buffer, at, length, piece);
+        checksum = add_to_checksum(checksum, piece, length);
+    }
+    return checksum;
+}
+
+void claim_open(struct claim *claim, bool returns_early)
+{
+    const struct buffer *buffer = &claim->buffer;
+    if (!buffer->type || buffer_size(buffer) == 0 || buffer->gpu)
+        return;
+    struct memory_block span = footprint_span(buffer);
+    claim->low = span.start;
+    claim->highest = claim->high = span.start + span.size;
+    claim->children[0] = claim->children[1] = NULL;
+
+    const struct claim *rival = find_rival(trees[true], claim, &(int){0});
+    if (!rival && claim->writes)
+        rival = find_rival(trees[false], claim, &(int){0});
+    if (rival)
+        warn_of_overlap(claim, rival);
+    claim->is_summed = returns_early && !claim->writes;
+    if (claim->is_summed)
+        claim->checksum = checksum_of(buffer);
+    trees[claim->writes] = insert(trees[claim->writes], claim);
+    claim->is_open = true;
+}
+
+void claim_drop(struct claim *claim)
+{
+    if (claim->is_open)
+        trees[claim->writes] = without(trees[claim->writes], claim);
+    claim->is_open = false;
+}
+
+void claim_close(struct claim *claim)
+{
+    bool has_changed =
+        claim->is_open && claim->is_summed && checksum_of(&claim->buffer) != claim->checksum;
+    claim_drop(claim);
+    if (!has_changed || !once_at("changed-buffer", claim->site))
+        return;
+    struct finding finding;
+    finding_begin(&finding, "changed-buffer", "%s%s: its buffer was changed before it was complete",
+                  error_rank_prefix(), site_call(claim->site));
+    struct row rows[] = {SITE_ROW(claim->site, "began it"), SITE_ROW(site_now, "completed it")};
+    finding_add(&finding, &rows[0]);
+    finding_add(&finding, &rows[1]);
+    finding_note(&finding, "The other side may get the old data, the new, or a mixture. Leave the "
+                           "buffer alone in between.");
+    error_warn_of(&finding);
+}

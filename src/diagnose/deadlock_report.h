@@ -1,0 +1,6 @@
+#pragma once
+
+#include "diagnose/stall.h"
+
+/* Ends the job, given the stall of every rank, in rank order. */
+_Noreturn void deadlock_report(const struct stall *stalls);

@@ -1,0 +1,101 @@
+#include "diagnose/observer.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/lock.h"
+#include "base/once.h"
+#include "base/settings.h"
+
+atomic_bool observer_enabled;
+
+static bool checks_threads;
+static bool any_thread_may_call;
+static pthread_t main_thread;
+
+/* The entry point that some thread is in, and its caller. */
+static const char *_Atomic occupant;
+static const void *_Atomic occupants_caller;
+static _Thread_local int depth;
+static _Thread_local bool is_occupant;
+
+void observer_start(int thread_level)
+{
+    lock_enabled = thread_level == MPI_THREAD_MULTIPLE;
+    checks_threads = settings.check && !lock_enabled;
+    any_thread_may_call = thread_level == MPI_THREAD_SERIALIZED;
+    main_thread = pthread_self();
+    observer_enabled = lock_enabled || checks_threads;
+}
+
+/* The standard lets any thread make these calls at any time. */
+static bool is_always_safe(const char *function)
+{
+    static const char *const prefixes[] = {
+        "PMPI_Initialized",  "PMPI_Finalized",           "PMPI_Query_thread", "PMPI_Is_thread_main",
+        "PMPI_Get_version",  "PMPI_Get_library_version", "PMPI_Abi_",         "PMPI_Info_",
+        "PMPI_Session_",     "PMPI_Errhandler_",         "PMPI_Error_",       "PMPI_Add_error_",
+        "PMPI_Remove_error_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(function, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
+static void describe(struct finding *finding, struct site site, const char *fault)
+{
+    finding_begin(finding, "thread-level", "%s%s: %s", error_rank_prefix(), site_call(site), fault);
+    struct row row = SITE_PLAIN_ROW(site);
+    finding_add(finding, &row);
+    finding_note(finding,
+                 "Call MPI from one thread, or ask MPI_Init_thread for MPI_THREAD_MULTIPLE.");
+}
+
+static _Noreturn void end_for_overlap(struct site site, struct site other)
+{
+    struct finding finding;
+    once_await_last_word();
+    describe(&finding, site, "another thread is in MPI too, which the thread level does not allow");
+    struct row row = SITE_ROW(other, "in the other thread");
+    finding_add(&finding, &row);
+    error_end_job(STATUS_MPI_ERROR, &finding);
+}
+
+static void occupy(struct site site)
+{
+    for (const char *other = NULL;
+         !atomic_compare_exchange_strong(&occupant, &other, site.function); other = NULL) {
+        if (is_always_safe(site.function))
+            return;
+        if (!is_always_safe(other))
+            end_for_overlap(site, (struct site){other, occupants_caller});
+        sched_yield();
+    }
+    is_occupant = true;
+    atomic_store_explicit(&occupants_caller, site.caller, memory_order_relaxed);
+    if (any_thread_may_call || pthread_equal(pthread_self(), main_thread) ||
+        is_always_safe(site.function) || !once_at("thread-level", site))
+        return;
+    struct finding finding;
+    describe(&finding, site, "the thread level allows calls only from the thread that started MPI");
+    error_warn_of(&finding);
+}
+
+void observer_enter(const char *function, const void *caller)
+{
+    lock_take();
+    if (checks_threads && depth++ == 0)
+        occupy((struct site){function, caller});
+}
+
+/* The call that starts the observer began without it. */
+void observer_leave(void)
+{
+    if (depth && --depth == 0 && is_occupant) {
+        is_occupant = false;
+        atomic_store_explicit(&occupant, NULL, memory_order_release);
+    }
+    lock_drop();
+}

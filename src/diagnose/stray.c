@@ -1,0 +1,58 @@
+#include "diagnose/stray.h"
+
+#include "p2p/message.h"
+
+static bool has_context(const struct comm *comm, const void *context)
+{
+    return comm->context == *(const int *)context;
+}
+
+bool stray_take(struct stray *stray)
+{
+    static int context = CONTEXT_NONE; /* and its communicator: a flood has millions on one */
+    static const struct comm *comm;
+    struct net_envelope found;
+    if (!net_probe(0, 0, true, &found))
+        return false;
+    if (context != match_context(found.tag)) {
+        context = match_context(found.tag);
+        comm = comm_find(has_context, &context);
+    }
+    enum channel channel = match_channel(found.tag);
+    *stray =
+        (struct stray){comm, channel == CHANNEL_CHECKED ? CHANNEL_USER : channel,
+                       match_source(found.tag), match_tag(found.tag), message_probed_size(found)};
+    return true;
+}
+
+struct name comm_name(const struct comm *comm)
+{
+    struct name name = {""};
+    if (comm && comm->name[0])
+        APPEND(name.text, "%.64s", comm->name);
+    for (enum handle_kind kind = HANDLE_COMM; comm && !*name.text && kind <= HANDLE_WIN; kind++)
+        if (handle_find(comm->handle, kind))
+            APPEND(name.text, "the %s made at %s",
+                   kind == HANDLE_WIN    ? "window"
+                   : kind == HANDLE_FILE ? "file"
+                                         : "communicator",
+                   site_location(handle_origin(comm->handle))->text);
+    if (!*name.text)
+        APPEND(name.text, "a communicator that has no handle");
+    return name;
+}
+
+struct name peer_name(const struct comm *comm, int peer)
+{
+    struct name name = {""};
+    if (peer == MPI_ANY_SOURCE)
+        APPEND(name.text, "any rank");
+    else
+        APPEND(name.text, "rank %d", peer);
+    if (comm == comm_world)
+        return name;
+    APPEND(name.text, " of %s", comm_name(comm).text);
+    if (comm && peer >= 0 && peer < comm->peer_count && comm->peers->members[peer] != peer)
+        APPEND(name.text, " (rank %d of the job)", comm->peers->members[peer]);
+    return name;
+}

@@ -1,0 +1,24 @@
+/* Messages that have arrived, and that no receive has matched. */
+#pragma once
+
+#include "comm/comm.h"
+
+struct stray {
+    const struct comm *comm; /* NULL if it has been freed */
+    enum channel channel;    /* CHANNEL_USER stands for CHANNEL_CHECKED too */
+    int source, tag;
+    int64_t size;
+};
+
+/* Takes one out of matching for good, so it is only for a job that is ending. */
+bool stray_take(struct stray *stray);
+
+struct name {
+    char text[160];
+};
+
+/* "MPI_COMM_WORLD", or "the window made at halo.c:20". `comm` may be NULL. */
+struct name comm_name(const struct comm *comm);
+
+/* "rank 1", and off MPI_COMM_WORLD "rank 1 of rows (rank 5 of the job)". */
+struct name peer_name(const struct comm *comm, int peer);
