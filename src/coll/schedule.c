@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "coll/mismatch.h"
-#include "progress/progress.h"
 
 struct step {
     enum {
@@ -45,7 +44,7 @@ struct scratch {
 
 struct schedule {
     struct request request;
-    struct task task;
+    struct net_watch watch; /* on the transfer `settled` */
     struct party party;
     struct step *steps;
     size_t count, capacity;
@@ -235,13 +234,15 @@ static bool take_step(struct schedule *schedule, struct step *step)
     return true;
 }
 
-static bool advance(struct task *task)
+/* Costs nothing while it waits, however many schedules are under way. */
+static void advance(struct net_watch *watch)
 {
-    struct schedule *schedule = CONTAINER_OF(task, struct schedule, task);
+    struct schedule *schedule = CONTAINER_OF(watch, struct schedule, watch);
     while (schedule->next < schedule->count &&
            take_step(schedule, &schedule->steps[schedule->next]))
         schedule->next++;
-    return schedule->next == schedule->count;
+    if (schedule->next < schedule->count)
+        net_watch(&schedule->steps[schedule->settled].transfer.op, watch);
 }
 
 static struct schedule *schedule_of(const struct request *request)
@@ -254,8 +255,7 @@ static int start(struct request *request)
     struct schedule *schedule = schedule_of(request);
     schedule->next = schedule->settled = 0;
     schedule->error = MPI_SUCCESS;
-    if (!advance(&schedule->task))
-        progress_add_task(&schedule->task);
+    advance(&schedule->watch);
     return MPI_SUCCESS;
 }
 
@@ -309,7 +309,7 @@ struct request *schedule_finish(struct schedule *schedule)
     static const struct request_ops ops = {start, is_complete, result, NULL, destroy};
     schedule_wait(schedule);
     schedule->request.ops = &ops;
-    schedule->task.advance = advance;
+    schedule->watch.resume = advance;
     return &schedule->request;
 }
 

@@ -69,6 +69,16 @@ void net_receive_noted(struct net_op *op, uint64_t tag, uint64_t mask, struct ne
 /* A receive that has not matched yet becomes NET_CANCELLED. A send carries on. */
 void net_cancel(struct net_op *op);
 
+/* A way to learn that one operation has completed, without looking at it again and again. */
+struct net_watch {
+    void (*resume)(struct net_watch *watch);
+    struct net_watch *next;
+};
+
+/* When the pending send or receive completes, the watch joins the list, for its owner to take. */
+void net_watch(struct net_op *op, struct net_watch *watch);
+extern struct net_watch *net_fired_watches;
+
 /* Looks at what has arrived, without progress. NULL if nothing matches. */
 struct net_message *net_probe(uint64_t tag, uint64_t mask, bool take, struct net_envelope *found);
 

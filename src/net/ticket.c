@@ -7,6 +7,7 @@
 #include "net/worker.h"
 
 struct ticket *ticket_spares;
+struct net_watch *net_fired_watches;
 
 static struct ticket *made;
 static size_t request_size;
@@ -35,6 +36,18 @@ void ticket_make_spare(void)
     ticket->next_made = made;
     made = ticket;
     ticket_give_back(ticket);
+}
+
+void net_watch(struct net_op *op, struct net_watch *watch)
+{
+    ((struct ticket *)op->request)->watch = watch;
+}
+
+void ticket_fire_watch(struct ticket *ticket)
+{
+    ticket->watch->next = net_fired_watches;
+    net_fired_watches = ticket->watch;
+    ticket->watch = NULL;
 }
 
 struct net_pending *net_list_pending(size_t *count)

@@ -9,6 +9,7 @@
 struct ticket {
     struct net_op *op; /* NULL in a spare one */
     struct net_pending pending;
+    struct net_watch *watch; /* NULL in most */
     struct ticket *next_spare, *next_made;
 };
 
@@ -18,6 +19,7 @@ void tickets_open(void);
 void tickets_close(void);
 
 COLD void ticket_make_spare(void);
+void ticket_fire_watch(struct ticket *ticket);
 
 /* The one that ticket_take() will return. */
 static inline struct ticket *ticket_next(void)
@@ -41,6 +43,8 @@ static inline struct ticket *ticket_take(struct net_op *op, uint64_t tag, uint64
 
 static inline void ticket_give_back(struct ticket *ticket)
 {
+    if (unlikely(ticket->watch))
+        ticket_fire_watch(ticket);
     ticket->op = NULL;
     ticket->next_spare = ticket_spares;
     ticket_spares = ticket;

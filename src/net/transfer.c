@@ -225,7 +225,7 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
         failure_report(UCS_PTR_STATUS(request), "communicate", rank);
     if (request) {
         op->state = NET_PENDING;
-        ticket_take(op, tag, 0, rank);
+        op->request = ticket_take(op, tag, 0, rank);
         if (synchronous && !segment_holder)
             segment_holder = op;
     } else if (unlikely(op->packed_copy)) {
@@ -278,7 +278,8 @@ void net_receive_noted(struct net_op *op, uint64_t tag, uint64_t mask, struct ne
 
 void net_cancel(struct net_op *op)
 {
-    if (op->state == NET_PENDING && op->request)
+    const struct ticket *ticket = op->request;
+    if (op->state == NET_PENDING && ticket && ticket->pending.destination == NET_RECEIVING)
         ucp_request_cancel(worker.ucp, op->request);
 }
 

@@ -25,9 +25,21 @@ static bool advance_tasks(void)
     return any_finished;
 }
 
+static bool resume_watchers(void)
+{
+    while (net_fired_watches) {
+        struct net_watch *watch = net_fired_watches;
+        net_fired_watches = watch->next;
+        watch->resume(watch);
+    }
+    return true;
+}
+
 bool progress_spin(unsigned polls)
 {
     bool happened = net_progress(unlikely(tasks) ? 1 : polls);
+    if (unlikely(net_fired_watches))
+        happened = resume_watchers();
     if (unlikely(tasks))
         happened |= advance_tasks();
     return happened;

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-/* Work that needs more than the network's own progress, such as a nonblocking collective. */
+/* Work that needs more than the network's own progress, such as serving a window. */
 struct task {
     /* Returns true when the task is finished, and is then not called again. */
     bool (*advance)(struct task *task);
