@@ -141,8 +141,9 @@ void job_join(void)
         run_alone();
         return;
     }
-    if (!shortage_can_open_files()) /* PMIx 6 would crash */
-        error_fatal("cannot reach the launcher%s", shortage_probe());
+    const char *shortage = shortage_probe_room();
+    if (*shortage)
+        error_fatal("cannot reach the launcher%s", shortage);
     require(PMIx_Init(&self, NULL, 0), "reach the launcher that started this process");
     connected = true;
     setenv(JOINED_VARIABLE, self.nspace, true);

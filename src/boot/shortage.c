@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,7 +10,7 @@
 #include "base/compiler.h"
 
 #define START_UP_FILES 16
-#define START_UP_MEMORY (16 * MIB)
+#define START_UP_MEMORY (64 * MIB) /* of addresses: threads' stacks, and room for their heaps */
 
 static const char no_files[] = ". Too many files are open; see `ulimit -n`.";
 static const char no_memory[] = ". Memory has run out; see `ulimit -v` and the container's limit.";
@@ -41,7 +42,7 @@ const char *shortage_advice(const char *message)
     return "";
 }
 
-bool shortage_can_open_files(void)
+static bool can_open_files(void)
 {
     int files[START_UP_FILES], count = 0;
     while (count < START_UP_FILES && (files[count] = open("/", O_PATH | O_CLOEXEC)) >= 0)
@@ -68,11 +69,15 @@ static bool can_start_thread(void)
     return pthread_create(&thread, NULL, do_nothing, NULL) == 0 && pthread_join(thread, NULL) == 0;
 }
 
+const char *shortage_probe_room(void)
+{
+    if (!can_open_files())
+        return no_files;
+    return can_map_memory() ? "" : no_memory;
+}
+
 const char *shortage_probe(void)
 {
-    if (!shortage_can_open_files())
-        return no_files;
-    if (!can_map_memory())
-        return no_memory;
-    return can_start_thread() ? "" : no_threads;
+    const char *advice = shortage_probe_room();
+    return *advice || can_start_thread() ? advice : no_threads;
 }

@@ -1,5 +1,6 @@
 #include "mpirun/guard.h"
 
+#include "boot/shortage.h"
 #include "mpirun/util.h"
 
 #include <stdlib.h>
@@ -59,6 +60,9 @@ static _Noreturn void stand_guard(pid_t supervisor, const sigset_t *signals)
 
 void guard_fork(void)
 {
+    const char *shortage = shortage_probe_room();
+    if (*shortage)
+        die(STATUS_LAUNCH_FAILED, "cannot start the job%s", shortage);
     sigset_t signals = guard_block_signals();
     pid_t guard = getpid(), supervisor = must(fork(), "start the job's supervisor");
     if (supervisor > 0)

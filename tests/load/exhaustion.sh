@@ -55,7 +55,8 @@ test_processes() {
 }
 
 test_memory_at_start_up() {
-    try_limits 'ulimit -v|out of memory' "$(seq -f %.0f 24e6 12e6 180e6) 4000000000" \
+    try_limits 'ulimit -v|out of memory' \
+        "$(seq -f %.0f 15e6 9e6 186e6) 4000000000" \
         prlimit --as=@ mpirun -n 3 workload all-to-all 100
 }
 

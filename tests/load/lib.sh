@@ -9,8 +9,6 @@ soaking() {
     [ -n "${SOAK:-}" ]
 }
 
-! soaking || PATIENCE=600
-
 sized() { # FOR-CHECK FOR-SOAK
     if soaking; then echo "$2"; else echo "$1"; fi
 }

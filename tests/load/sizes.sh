@@ -31,6 +31,7 @@ test_memory_stays_flat() {
     expect_flat requests "$(sized 100000 2000000)"
     expect_flat datatypes "$(sized 100000 5000000)"
     expect_flat communicators "$(sized 100000 1000000)"
+    PATIENCE=$(sized "$PATIENCE" 300)
     expect_flat windows "$(sized 40000 1000000)"
 }
 
