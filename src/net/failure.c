@@ -82,11 +82,10 @@ void failure_report(ucs_status_t status, const char *action, int peer)
         sleep(SECONDS_FOR_LAUNCHER);
     if (peer == FAILURE_NO_PEER)
         peer = recorded_peer;
-    const char *cause = log_line;
-    if (!*cause)
-        cause = ucs_status_string(status == UCS_OK ? recorded_status : status);
+    const char *status_text = ucs_status_string(status == UCS_OK ? recorded_status : status);
+    const char *cause = *log_line ? log_line : status_text;
     if (peer == FAILURE_NO_PEER)
-        error_fatal("cannot %s: UCX reports: %s%s", action, cause, shortage_advice(cause));
+        error_fatal("cannot %s: UCX reports: %s%s", action, cause, shortage_advice(status_text));
     error_fatal("cannot %s with rank %d on host %s: UCX reports: %s", action, peer,
                 directory_lookup(peer)->host_name, cause);
 }
