@@ -54,6 +54,7 @@ bool presence_shares_cpu(int rank)
 bool presence_works_elsewhere(int rank)
 {
     return atomic_load_explicit(&shared->ranks[rank].has_work, memory_order_relaxed) &&
+           !atomic_load_explicit(&shared->ranks[rank].is_away, memory_order_relaxed) &&
            !presence_shares_cpu(rank);
 }
 

@@ -9,6 +9,7 @@
 #include <sys/types.h>
 
 #include "base/compiler.h"
+#include "boot/host.h"
 
 #define PRESENCE_NOBODY (-1)
 
@@ -17,7 +18,8 @@ struct presence {
     atomic_int watching;                      /* the rank that this one sleeps on, plus 1 */
     /* Hints for waiting well when cores are short. A wrong one costs only time. */
     _Alignas(CACHE_LINE) atomic_bool has_work;
-    atomic_int cpu; /* where it last ran */
+    atomic_bool is_away; /* it has given up its core */
+    atomic_int cpu;      /* where it last ran */
     pid_t process;
 };
 
@@ -32,21 +34,35 @@ void presence_set_has_work(int rank, bool has_work);
 void presence_note_cpu(void);
 bool presence_shares_cpu(int rank);
 
-/* Whether `rank` has work, on another core than ours: then it may well act within microseconds. */
+static inline void presence_set_away(bool is_away)
+{
+    atomic_store_explicit(&presence_self->is_away, is_away, memory_order_relaxed);
+}
+
+/* Whether `rank` is at work on another core than ours: then it may well act within microseconds. */
 bool presence_works_elsewhere(int rank);
 
 /*
  * A plain store wakes nobody. So a sleeper announces whose store it waits for, and then tests its
- * condition once more; a writer stores, and then calls presence_notify(). Each side has a full
- * fence between its two steps, so at least one sees the other.
+ * condition once more; a writer stores, and then calls presence_notify(). With a full fence between
+ * the two steps of each side, at least one sees the other.
+ *
+ * But a fence makes the writer wait for its store, which would more than double the time of a small
+ * collective. With a core each, ranks rarely sleep, so there the writer has none, and the sleeper
+ * instead tests a last time after PRESENCE_STORE_MILLISECONDS.
  */
+#define PRESENCE_STORE_MILLISECONDS 1
+
 void presence_fall_asleep(int writer);
 void presence_wake_up(int writer);
 COLD void presence_wake_watchers(void);
 
 static inline void presence_notify(void)
 {
-    atomic_thread_fence(memory_order_seq_cst);
+    if (host.crowded)
+        atomic_thread_fence(memory_order_seq_cst);
+    else
+        atomic_signal_fence(memory_order_seq_cst);
     if (unlikely(atomic_load_explicit(&presence_self->watchers, memory_order_relaxed)))
         presence_wake_watchers();
 }

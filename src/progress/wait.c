@@ -16,6 +16,9 @@
 #define SPIN_POLLS 256
 #define POLLS_PER_STEP 64
 
+/* When cores are short, a pair that has two of them keeps them through a large copy. */
+#define SPIN_POLLS_FOR_A_WORKER 4096
+
 /* An idle core is slow to wake, so sleeping pays only for long waits. */
 #define YIELD_TIME (1 * MILLISECOND)
 
@@ -48,13 +51,21 @@ static void nap(int64_t idle_time)
         nanosleep(&(struct timespec){.tv_nsec = MIN(idle_time / 16, LONGEST_NAP)}, NULL);
 }
 
+static bool counter_is_short(const struct wait *wait)
+{
+    return *wait->counter < wait->target;
+}
+
 static void sleep_once(struct wait *wait, int64_t idle_time)
 {
     if (net_arm()) {
         int writer = wait->counter ? wait->peer : PRESENCE_NOBODY;
         presence_fall_asleep(writer);
-        if (!wait->counter || *wait->counter < wait->target)
-            net_sleep(SLEEP_MILLISECONDS);
+        bool may_miss_store = wait->counter && !host.crowded;
+        if (may_miss_store && counter_is_short(wait))
+            net_sleep(PRESENCE_STORE_MILLISECONDS);
+        if (!wait->counter || counter_is_short(wait))
+            net_sleep(SLEEP_MILLISECONDS); /* which ends at once if the first was ended */
         presence_wake_up(writer);
         wait->refusals = 0;
     } else if (wait->refusals++ >= HARMLESS_REFUSALS) { /* a peer's FIFO is full */
@@ -85,11 +96,10 @@ static void give_up_core(struct wait *wait)
  * another. */
 static bool is_worth_spinning(const struct wait *wait)
 {
-    if (wait->spins >= SPIN_POLLS)
-        return false;
     if (!host.crowded || (wait->core_is_idle && wait->yields == 0))
-        return true;
-    return wait->peer != PRESENCE_NOBODY && !wait->counter && presence_works_elsewhere(wait->peer);
+        return wait->spins < SPIN_POLLS;
+    return wait->spins < SPIN_POLLS_FOR_A_WORKER && wait->peer != PRESENCE_NOBODY &&
+           !wait->counter && presence_works_elsewhere(wait->peer);
 }
 
 /* Another thread may take the event that we wait for, so we neither sleep nor know of no change. */
@@ -128,12 +138,13 @@ bool wait_step(struct wait *wait)
         wait->spins = wait->yields = 0;
     } else if (is_worth_spinning(wait)) {
         wait->spins += polls;
+    } else if (host.crowded) {
+        presence_set_away(true);
+        give_up_core(wait);
+        presence_set_away(false);
+        presence_note_cpu();
     } else {
         give_up_core(wait);
-        if (host.crowded) {
-            presence_note_cpu();
-            wait->spins = 0; /* the peer may have got work meanwhile */
-        }
     }
     return happened;
 }
