@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/finding_file.h"
 #include "base/settings.h"
 #include "boot/cpu_quota.h"
 #include "mpirun/layout.h"
@@ -23,7 +24,7 @@ static jmp_buf refusal;
 static char *file_content;
 static size_t file_size;
 
-/* Stand-ins. The build renames exit() and fopen() to the first two. */
+/* Stand-ins. The build renames exit(), fopen() and setenv() to the first three. */
 
 _Noreturn void fuzz_exit(int status)
 {
@@ -36,6 +37,17 @@ FILE *fuzz_fopen(const char *path, const char *mode)
 {
     (void)path, (void)mode;
     return fmemopen(file_content, file_size, "r");
+}
+
+int fuzz_setenv(const char *name, const char *value, int overwrite)
+{
+    (void)name, (void)value, (void)overwrite;
+    return 0;
+}
+
+bool finding_file_create(void)
+{
+    return true;
 }
 
 void error_fatal(const char *format, ...)
@@ -144,8 +156,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     (void)argc, (void)argv;
     setvbuf(stdout, NULL, _IONBF, 0);
-    setenv("HWLOC_SYNTHETIC", "package:2 core:4 pu:2", true);
-    setenv("HWLOC_PLUGINS_PATH", "", true);
+    putenv("HWLOC_SYNTHETIC=package:2 core:4 pu:2");
+    putenv("HWLOC_PLUGINS_PATH=");
     parse((char *[]){"--map-by", "ppr:1:core", "true", NULL});
     __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
     return 0;

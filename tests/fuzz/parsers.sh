@@ -11,7 +11,7 @@ build() {
     local flags
     read -ra flags <<<"$(pkg-config --cflags --libs hwloc)"
     clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-        -D_GNU_SOURCE -Dexit=fuzz_exit -Dfopen=fuzz_fopen \
+        -D_GNU_SOURCE -Dexit=fuzz_exit -Dfopen=fuzz_fopen -Dsetenv=fuzz_setenv \
         "-I$SOURCE_DIR"/{include,src} "-I$BUILD_DIR" "$SOURCE_DIR/tests/fuzz/parsers.c" \
         "${sources[@]}" "${flags[@]}" -o parsers
 }
