@@ -3,11 +3,13 @@
  * sleepers wait for each of its values. Sleep has no time-out here, so a lost wake-up is a deadlock.
  *
  * The counter's store is the only one that is not sequentially consistent. It lingers in the
- * writer's store buffer until a fence, or for as long as the processor likes.
+ * writer's store buffer until a fence, or for as long as the processor likes, though not for a
+ * millisecond. The writer has that fence only on a crowded host.
  */
 #define SLEEPERS 2
 #define ROUNDS 2
 
+bool is_decided, crowded;
 byte counter, buffered;
 
 /* struct presence */
@@ -42,8 +44,9 @@ inline fall_asleep() {
 }
 
 active [SLEEPERS] proctype Sleeper() {
-    byte target = 1
+    byte target = 1, stored
     bool ended
+    is_decided
     do
     :: target > ROUNDS -> break
     :: target <= ROUNDS && counter >= target -> target++
@@ -54,6 +57,14 @@ active [SLEEPERS] proctype Sleeper() {
         :: messages[_pid] > 0 /* net_arm() refuses */
         :: else ->
             fall_asleep()
+#ifndef MUTANT_NO_SHORT_SLEEP
+            if
+            :: !crowded && counter < target ->
+                stored = buffered
+                atomic { signalled[_pid] || counter >= stored -> stored = 0 }
+            :: else
+            fi
+#endif
             if
 #ifndef MUTANT_NO_SECOND_TEST
             :: counter >= target
@@ -70,10 +81,15 @@ active [SLEEPERS] proctype Sleeper() {
 active proctype Writer() {
     byte round, sleeper
     bool ended
+    if
+    :: crowded = true
+    :: crowded = false
+    fi
+    is_decided = true
     for (round : 1 .. ROUNDS) {
         buffered = round
 #ifndef MUTANT_NO_FENCE
-        counter == buffered
+        !crowded || counter == buffered
 #endif
         if
         :: watchers != 0 ->
