@@ -31,6 +31,7 @@ struct net_op {
     struct net_envelope arrived; /* of a receive; on truncation the size is the sender's */
     struct buffer buffer;        /* the caller sets this before starting */
     int peer;                    /* for the wait loop: a local rank, or negative if none is known */
+    bool holds_segment;          /* of its receiver's shared memory, until it is received */
     void *packed_copy;
     struct staging *staging; /* while UCX moves a buffer in GPU memory */
     void *request;

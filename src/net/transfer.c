@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "boot/host.h"
+#include "boot/job.h"
 #include "datatype/staging.h"
 #include "net/failure.h"
 #include "net/net.h"
@@ -21,8 +23,11 @@ static ucp_datatype_t noted;
 /* Left to UCX's callbacks, even a tiny eager message would hold a shared segment until received. */
 static int packs_first_up_to;
 
-/* So does a synchronous one. While this one is pending, any others go by voucher. */
-static const struct net_op *segment_holder;
+/* So does a synchronous one. When this many more are pending, the others go by voucher. */
+static int segments_to_spare;
+
+/* Each few segments take a file descriptor at the receiver. */
+#define MAX_SEGMENTS_HELD_ON_HOST 1024
 
 static void *start_pack(void *context, const void *op, size_t count)
 {
@@ -96,6 +101,8 @@ void transfers_open(int eager_limit)
 {
     packs_first_up_to = eager_limit;
     net_eager_limit = getenv("UCX_RNDV_THRESH") ? -1 : eager_limit;
+    int64_t affordable = MIN(host.shm_free / 16 / NET_MAX_EAGER, MAX_SEGMENTS_HELD_ON_HOST);
+    segments_to_spare = (int)MAX(affordable / job.local_size, 1);
     tickets_open();
     vouchers_open();
     static const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, packed_size,
@@ -131,8 +138,7 @@ static void on_sent(void *request, ucs_status_t status, void *argument)
 {
     struct net_op *op = argument;
     free(op->packed_copy);
-    if (op == segment_holder)
-        segment_holder = NULL;
+    segments_to_spare += op->holds_segment;
     /* The receiver reports a truncation; some versions of UCX tell the sender too. */
     complete(op, request, status == UCS_ERR_MESSAGE_TRUNCATED ? UCS_OK : status);
 }
@@ -196,21 +202,26 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
     param.cb.send = on_sent;
     op->state = NET_DONE;
     op->request = op->packed_copy = NULL;
+    op->holds_segment = false;
 
     int note_size = is_noted ? NET_NOTE_SIZE : 0;
     int64_t size = note_size + buffer_size(&op->buffer);
-    bool takes_voucher = unlikely(synchronous) && segment_holder && voucher_suits(rank);
-    if (unlikely(data.start == op || takes_voucher) && size <= packs_first_up_to) {
+    if (unlikely(data.start == op || synchronous) && size <= packs_first_up_to) {
         static char packed[NET_MAX_EAGER];
-        if (is_noted)
-            memcpy(packed, op->note, note_size);
-        buffer_pack(&op->buffer, 0, size - note_size, packed + note_size);
-        if (!synchronous && try_send(packed, size, endpoint, tag))
-            return;
+        bool takes_voucher = synchronous && segments_to_spare <= 0 && voucher_suits(rank);
+        if (takes_voucher || !synchronous) {
+            if (is_noted)
+                memcpy(packed, op->note, note_size);
+            buffer_pack(&op->buffer, 0, size - note_size, packed + note_size);
+        }
         if (takes_voucher) {
             data = (struct data){op, voucher_issue(op, rank, packed, size)};
             param.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
             param.datatype = voucher_datatype;
+        } else if (synchronous) {
+            op->holds_segment = true;
+        } else if (try_send(packed, size, endpoint, tag)) {
+            return;
         } else {
             op->packed_copy = memory_copy(packed, size, 1);
             data = (struct data){op->packed_copy, size};
@@ -226,8 +237,7 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
     if (request) {
         op->state = NET_PENDING;
         op->request = ticket_take(op, tag, 0, rank);
-        if (synchronous && !segment_holder)
-            segment_holder = op;
+        segments_to_spare -= op->holds_segment;
     } else if (unlikely(op->packed_copy)) {
         free(op->packed_copy);
     }
