@@ -104,13 +104,15 @@ int main(int argc, char **argv)
         MPI_Abort(MPI_COMM_WORLD, 2);
     }
 
-    const struct row *lists[] = {message_rows, collective_rows, one_sided_rows, file_rows};
+    const struct row *lists[] = {message_rows, collective_rows, other_form_rows, one_sided_rows,
+                                 file_rows};
     for (size_t list = 0; list < sizeof lists / sizeof *lists; list++)
         for (const struct row *row = lists[list]; row->name; row++)
             if (is_wanted(row, argv + 1))
                 measure_sizes(row, argv + 1);
 
     free_derived_type();
+    free_other_forms();
     close_window();
     close_file();
     free(sent);

@@ -11,7 +11,8 @@ struct row {
 };
 
 /* Each list ends with an empty row. */
-extern const struct row message_rows[], collective_rows[], one_sided_rows[], file_rows[];
+extern const struct row message_rows[], collective_rows[], other_form_rows[], one_sided_rows[],
+    file_rows[];
 
 /* Frees the window of the last one-sided row, if there was one. */
 void close_window(void);
@@ -33,3 +34,4 @@ void check_payload(const char *start, int length, int sender);
 void check(int condition);
 
 void free_derived_type(void);
+void free_other_forms(void);
