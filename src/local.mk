@@ -33,6 +33,7 @@ libcore_la_SOURCES = \
     src/coll/doubling.c src/coll/exchange.c src/coll/inter.c src/coll/schedule.c \
     src/coll/schedule.h src/coll/shared.c src/coll/shared.h src/coll/shared_exchange.c \
     src/coll/shared_reduce.c src/coll/shared_spread.c src/coll/sliced.c src/coll/tree.c \
+    src/coll/chain.c src/coll/tiered.c src/comm/spread.c src/comm/spread.h \
     src/p2p/buffered.c src/p2p/buffered.h src/p2p/message.c src/p2p/message.h src/p2p/p2p.c \
     src/p2p/p2p.h src/p2p/brake.c src/p2p/brake.h src/p2p/note.c src/p2p/note.h \
     src/comm/block.c src/comm/block.h src/comm/board.c src/comm/board.h src/comm/comm.c \

@@ -12,9 +12,17 @@ message_algorithm tree_bcast, tree_reduce;
 message_algorithm doubling_allreduce, doubling_scan;
 message_algorithm sliced_allreduce, sliced_reduce_scatter;
 message_algorithm inter_barrier, inter_bcast, inter_reduce, inter_allreduce, inter_reduce_scatter;
+message_algorithm chain_scan;
 
-/* Adds whichever of those suits the call. */
-message_algorithm collective_schedule;
+/* These need tiers_suit(). */
+message_algorithm tiered_barrier, tiered_bcast, tiered_reduce, tiered_allreduce, tiered_allgather;
+bool tiers_suit(const struct collective *call);
+
+/* Both add whichever of those suits the call. The second pays no heed to hosts. */
+message_algorithm collective_schedule, collective_schedule_flat;
+
+/* Below this size in all, the number of rounds matters more than the bytes moved. */
+#define SMALL_ALLGATHER (64 * KIB)
 
 /* On the communicator's board: each runs to its end. `party` is for any messages that it needs. */
 typedef int shared_algorithm(const struct collective *call, const struct party *party);

@@ -6,8 +6,7 @@
 #include "coll/algorithm.h"
 
 /* Below these sizes, the number of rounds matters more than the bytes moved. */
-#define SMALL_ALLGATHER (64 * KIB)
-#define SMALL_ALLREDUCE (64 * KIB)
+#define SMALL_REDUCTION (64 * KIB)
 #define SMALL_SCAN (1 * MIB) /* times the number of ranks */
 
 static bool is_small_allgather(const struct collective *call)
@@ -20,9 +19,9 @@ static bool is_small_allgather(const struct collective *call)
 }
 
 /* A user's operator gets the whole vector at once: see op_combine(). */
-static bool is_small_allreduce(const struct collective *call)
+static bool is_small_reduction(const struct collective *call)
 {
-    return op_is_users(call->op) || buffer_size(&call->send.buffer) <= SMALL_ALLREDUCE;
+    return op_is_users(call->op) || buffer_size(&call->send.buffer) <= SMALL_REDUCTION;
 }
 
 static bool reduction_fits_board(const struct collective *call)
@@ -44,33 +43,42 @@ static const struct choice {
     message_algorithm *small;
     bool (*is_small)(const struct collective *call);
     message_algorithm *inter;
+    message_algorithm *tiered;
 } choices[COLL_KINDS] = {
-    [COLL_BARRIER] = {shared_barrier, .usual = bruck_barrier, .inter = inter_barrier},
-    [COLL_BCAST] = {shared_spread, .usual = tree_bcast, .inter = inter_bcast},
+    [COLL_BARRIER] = {shared_barrier, .usual = bruck_barrier, .inter = inter_barrier,
+                      tiered_barrier},
+    [COLL_BCAST] = {shared_spread, .usual = tree_bcast, .inter = inter_bcast, tiered_bcast},
     [COLL_GATHER] = {shared_exchange, .usual = exchange_directly, .inter = exchange_directly},
     [COLL_SCATTER] = {shared_exchange, .usual = exchange_directly, .inter = exchange_directly},
     [COLL_ALLGATHER] = {shared_spread, .usual = exchange_directly, bruck_allgather,
-                        is_small_allgather, exchange_directly},
+                        is_small_allgather, exchange_directly, tiered_allgather},
     [COLL_ALLTOALL] = {shared_exchange, .usual = exchange_directly, .inter = exchange_directly},
     [COLL_NEIGHBORS] = {.usual = exchange_with_neighbors},
-    [COLL_REDUCE] = {shared_reduce, reduction_fits_board, tree_reduce, .inter = inter_reduce},
+    [COLL_REDUCE] = {shared_reduce, reduction_fits_board, tree_reduce, .inter = inter_reduce,
+                     tiered_reduce},
     [COLL_ALLREDUCE] = {shared_reduce, reduction_fits_board, sliced_allreduce, doubling_allreduce,
-                        is_small_allreduce, inter_allreduce},
+                        is_small_reduction, inter_allreduce, tiered_allreduce},
     [COLL_REDUCE_SCATTER] = {shared_reduce, reduction_fits_board, sliced_reduce_scatter,
                              .inter = inter_reduce_scatter},
-    [COLL_SCAN] = {shared_reduce, scan_fits_board, .usual = doubling_scan},
-    [COLL_EXSCAN] = {shared_reduce, scan_fits_board, .usual = doubling_scan},
+    [COLL_SCAN] = {shared_reduce, scan_fits_board, chain_scan, doubling_scan, is_small_reduction},
+    [COLL_EXSCAN] = {shared_reduce, scan_fits_board, chain_scan, doubling_scan, is_small_reduction},
 };
+
+void collective_schedule_flat(struct schedule *schedule, const struct collective *call)
+{
+    const struct choice *choice = &choices[call->kind];
+    (choice->small && choice->is_small(call) ? choice->small : choice->usual)(schedule, call);
+}
 
 void collective_schedule(struct schedule *schedule, const struct collective *call)
 {
     const struct choice *choice = &choices[call->kind];
     if (comm_is_inter(call->comm))
         choice->inter(schedule, call);
-    else if (choice->small && choice->is_small(call))
-        choice->small(schedule, call);
+    else if (choice->tiered && tiers_suit(call))
+        choice->tiered(schedule, call);
     else
-        choice->usual(schedule, call);
+        collective_schedule_flat(schedule, call);
 }
 
 struct request *collective_request(const struct collective *call)

@@ -3,9 +3,10 @@
 
 void doubling_allreduce(struct schedule *schedule, const struct collective *call)
 {
-    int rank = call->comm->rank;
-    int players = power_of_two_within(call->comm->size);
-    int pairs = call->comm->size - players; /* the lowest ranks pair up, and play as one */
+    const struct party *party = schedule_party(schedule);
+    int rank = party->rank;
+    int players = power_of_two_within(party->size);
+    int pairs = party->size - players; /* the lowest ranks pair up, and play as one */
     bool is_paired = rank < 2 * pairs;
     struct buffer partial = packed_input(schedule, &call->send.buffer);
     if (is_paired && rank % 2) {
@@ -35,13 +36,14 @@ void doubling_allreduce(struct schedule *schedule, const struct collective *call
 
 void doubling_scan(struct schedule *schedule, const struct collective *call)
 {
-    int rank = call->comm->rank;
+    const struct party *party = schedule_party(schedule);
+    int rank = party->rank;
     struct buffer inclusive = schedule_stage(schedule, call->send.buffer);
     struct buffer theirs = schedule_scratch(schedule, inclusive.count);
     struct buffer result =
         call->kind == COLL_SCAN ? inclusive : schedule_scratch(schedule, inclusive.count);
-    for (int distance = 1; distance < call->comm->size; distance *= 2) {
-        if (rank + distance < call->comm->size)
+    for (int distance = 1; distance < party->size; distance *= 2) {
+        if (rank + distance < party->size)
             schedule_send(schedule, inclusive, rank + distance);
         if (rank < distance)
             continue;

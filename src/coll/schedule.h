@@ -47,7 +47,11 @@ void schedule_combine(struct schedule *schedule, const struct collective *call, 
 /* Calls `function`, whose error becomes the schedule's. */
 void schedule_call(struct schedule *schedule, int (*function)(void *argument), void *argument);
 
-/* Bytes that live as long as the schedule. */
+/*
+ * Bytes that live as long as the schedule. Ask for large ones in one piece: malloc keeps one large
+ * block for the next call, but gives several back to the system, which makes them slow to touch
+ * again.
+ */
 struct buffer schedule_scratch(struct schedule *schedule, int64_t size);
 
 /* A packed copy of `data` in such bytes, made when this step is reached. */

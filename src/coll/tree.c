@@ -3,8 +3,9 @@
 
 void tree_bcast(struct schedule *schedule, const struct collective *call)
 {
-    int size = call->comm->size;
-    int place = (call->comm->rank - call->root + size) % size;
+    const struct party *party = schedule_party(schedule);
+    int size = party->size;
+    int place = (party->rank - call->root + size) % size;
     int reach = place ? place & -place : 2 * power_of_two_within(size);
     if (place) {
         schedule_receive(schedule, call->receive.buffer, (place - reach + call->root) % size);
@@ -24,13 +25,14 @@ static int holder(int first, int width, int root)
 /* Ranges of ranks merge in rank order whoever the root is, so any operator will do. */
 void tree_reduce(struct schedule *schedule, const struct collective *call)
 {
-    int rank = call->comm->rank;
+    const struct party *party = schedule_party(schedule);
+    int rank = party->rank;
     struct buffer partial = packed_input(schedule, &call->send.buffer);
     struct buffer sum = {0};
     struct buffer theirs = {0};
-    for (int width = 1; width < call->comm->size; width *= 2) {
+    for (int width = 1; width < party->size; width *= 2) {
         int others = (rank & -width) ^ width;
-        if (others >= call->comm->size)
+        if (others >= party->size)
             continue;
         int peer = holder(others, width, call->root);
         if (holder(rank & -(2 * width), 2 * width, call->root) != rank) {
@@ -38,9 +40,11 @@ void tree_reduce(struct schedule *schedule, const struct collective *call)
             return;
         }
         if (!sum.type) {
-            theirs = schedule_scratch(schedule, partial.count);
-            sum = rank == call->root ? packed_output(schedule, &call->receive.buffer)
-                                     : schedule_scratch(schedule, partial.count);
+            bool is_root = rank == call->root;
+            struct buffer room = schedule_scratch(schedule, (is_root ? 1 : 2) * partial.count);
+            theirs = buffer_slice(&room, 0, partial.count);
+            sum = is_root ? packed_output(schedule, &call->receive.buffer)
+                          : buffer_slice(&room, partial.count, partial.count);
         }
         schedule_receive(schedule, theirs, peer);
         schedule_wait(schedule);

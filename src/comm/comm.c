@@ -7,6 +7,7 @@
 #include "base/mistake.h"
 #include "boot/job.h"
 #include "comm/board.h"
+#include "comm/spread.h"
 
 struct comm *comm_world, *comm_self, *comm_runtime, *comm_no_file;
 
@@ -62,6 +63,7 @@ void comm_destroy(struct comm *comm)
     topology_release(comm->topology);
     errhandler_release(comm->errhandler);
     context_release(comm->context);
+    free(comm->spread);
     free(comm->peer_contexts);
     free(comm);
 }
@@ -116,6 +118,7 @@ void comms_close(void)
     comm_release(comm_runtime);
     comm_unpublish(comm_self);
     comm_unpublish(comm_world);
+    spreads_close();
     comm_world = comm_self = comm_runtime = comm_no_file = NULL;
 }
 

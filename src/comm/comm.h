@@ -17,7 +17,8 @@ struct comm {
     int context;
     struct group *peers; /* the remote group of an intercommunicator; otherwise `group` */
     int *peer_contexts;
-    struct board *board; /* NULL if its collectives use messages */
+    struct board *board;   /* NULL if its collectives use messages */
+    struct spread *spread; /* NULL until a collective across hosts needs it */
     struct group *group;
     struct comm *local; /* of an intercommunicator: one for the local group */
     unsigned collectives, blocking_collectives; /* begun so far; gives each its own tag */

@@ -25,7 +25,7 @@ void directory_publish(const void *address, size_t size, uint32_t geometry)
         error_fatal("UCX's address takes %zu bytes; name fewer devices in UCX_NET_DEVICES", size);
     local_cards = host_share(job.local_size * CARD_SPACE);
     struct card *card = local_card(job.local_rank);
-    *card = (struct card){.geometry = geometry};
+    *card = (struct card){.leader = job.local_ranks[0], .geometry = geometry};
     gethostname(card->host_name, sizeof card->host_name);
     memcpy(card->address, address, size);
     if (job_spans_hosts())

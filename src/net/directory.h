@@ -7,6 +7,7 @@
 
 struct card {
     char host_name[HOST_NAME_MAX + 1];
+    int leader;        /* the lowest rank on its host */
     uint32_t geometry; /* a digest of the settings on which a host's ranks must agree */
     unsigned char address[];
 };

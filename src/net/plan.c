@@ -11,6 +11,8 @@
 /* Room for UCX's own headers in a FIFO element or a segment. */
 #define HEADROOM 64
 
+#define TCP_SEGMENT (128 * KIB)
+
 /* UCX zeroes its pools at start-up, so their size on a host costs time as well as space. */
 #define HOST_POOL_BUDGET (72 * MIB)
 
@@ -79,6 +81,21 @@ static void digest(struct plan *plan, const char *value)
     while (*value++);
 }
 
+/*
+ * UCX's defaults cut a derived type into pieces of 8 KiB, and make a rendezvous emulate RDMA, with
+ * further round trips. Before 1.14 it takes these keys only without their prefix.
+ */
+static void plan_tcp(const struct job_shape *shape, struct plan *plan)
+{
+    size_t prefix = shape->ucx_version >= 114 ? 0 : strlen("TCP_");
+    if (!users_value("TCP_TX_SEG_SIZE") && !users_value("TCP_RX_SEG_SIZE")) {
+        set(plan, &"TCP_TX_SEG_SIZE"[prefix], "%ld", TCP_SEGMENT);
+        set(plan, &"TCP_RX_SEG_SIZE"[prefix], "%ld", TCP_SEGMENT);
+    }
+    if (!users_value("TCP_PUT_ENABLE"))
+        set(plan, &"TCP_PUT_ENABLE"[prefix], "n");
+}
+
 void plan_derive(const struct job_shape *shape, struct plan *plan)
 {
     *plan = (struct plan){.geometry = (uint32_t)shape->ucx_version};
@@ -90,6 +107,11 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
     digest(plan, set(plan, "TLS", "%s", shape->devices ? "^sysv,cma,knem,xpmem" : "posix"));
     if (shape->devices || users_value("TLS"))
         set(plan, "NET_DEVICES", "%s", shape->devices ? shape->devices : "lo");
+    if (shape->devices || users_value("TLS"))
+        plan_tcp(shape, plan);
+    /* Otherwise a rank that has not sent anything yet may be slow to see what has arrived. */
+    if (!shape->devices)
+        set(plan, "ADAPTIVE_PROGRESS", "n");
     set(plan, "ALLOC_PRIO", "mmap,heap"); /* by default even private pools go into sysv segments */
     set(plan, "WARN_INVALID_CONFIG", "n");
 

@@ -19,7 +19,7 @@ struct plan_setting {
 };
 
 struct plan {
-    struct plan_setting settings[16];
+    struct plan_setting settings[20];
     size_t count;
     int eager_limit;
     uint32_t geometry; /* a digest of the settings on which a host's ranks must agree */

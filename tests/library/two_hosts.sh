@@ -22,6 +22,14 @@ test_programs_pass() {
     done
 }
 
+# Ranks go round the slots again, so the hosts take turns, with runs of ranks of several lengths.
+test_collectives_in_tiers() {
+    for ranks in 4 10; do
+        run mpirun --runtime orterun --host n1:1,n2:3 -n $ranks "$BUILD_DIR/tests/property/collectives.mpi"
+        expect_no_complaint
+    done
+}
+
 test_a_host_with_other_settings_is_refused() {
     expect_status 70 mpirun --runtime orterun --host n1,n2 -n 1 actor hello : \
         -env MPI_LITE_SHARED_COLLECTIVES 0 actor hello
