@@ -31,7 +31,8 @@ libcore_la_SOURCES = \
     src/coll/mismatch.c src/coll/mismatch.h \
     src/coll/algorithm.h src/coll/bruck.c src/coll/collective.c src/coll/collective.h \
     src/coll/doubling.c src/coll/exchange.c src/coll/inter.c src/coll/schedule.c \
-    src/coll/schedule.h src/coll/shared.c src/coll/shared.h src/coll/shared_exchange.c \
+    src/coll/schedule.h src/coll/shared.c src/coll/shared.h src/coll/shared_deal.c \
+    src/coll/shared_gather.c \
     src/coll/shared_reduce.c src/coll/shared_spread.c src/coll/sliced.c src/coll/tree.c \
     src/coll/chain.c src/coll/tiered.c src/comm/spread.c src/comm/spread.h \
     src/p2p/buffered.c src/p2p/buffered.h src/p2p/message.c src/p2p/message.h src/p2p/p2p.c \

@@ -27,7 +27,7 @@ message_algorithm collective_schedule, collective_schedule_flat;
 /* On the communicator's board: each runs to its end. `party` is for any messages that it needs. */
 typedef int shared_algorithm(const struct collective *call, const struct party *party);
 
-shared_algorithm shared_barrier, shared_spread, shared_exchange, shared_reduce;
+shared_algorithm shared_barrier, shared_spread, shared_gather, shared_deal, shared_reduce;
 
 /* Ranks from `first` up to, but not including, `end`. */
 struct span {

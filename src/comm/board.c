@@ -11,8 +11,8 @@
 /* A post must have room for a few bytes for each rank. */
 #define MAX_RANKS 4096
 
-#define HOST_OUTBOX_BUDGET (32 * MIB)
-#define MAX_OUTBOX (1 * MIB)
+#define HOST_OUTBOX_BUDGET (16 * MIB) /* more would not stay in the cache */
+#define MAX_OUTBOX (2 * BOARD_MAX_POST)
 #define MIN_OUTBOX (128 * KIB)
 
 _Static_assert(sizeof(struct board_cursor) + BOARD_RING * sizeof(struct board_slot) <=

@@ -16,6 +16,7 @@
 
 #define BOARD_RING 64
 #define BOARD_INLINE_SIZE 32
+#define BOARD_MAX_POST (512 * KIB)
 
 /* Which collective a call is. All ranks must agree on it. */
 struct call_label {

@@ -1,0 +1,120 @@
+/*
+ * Scatter and Alltoall on a board. In each round a writer posts the next piece of every block, side
+ * by side. Readers go by the sizes that writers declare, so ranks stay in step even if their
+ * arguments disagree.
+ *
+ * A slot's size is that of each block. In the v forms it is the complement of the longest, and the
+ * pieces follow a table that has each block's size, and where its piece is.
+ */
+#include "coll/shared.h"
+
+typedef uint64_t table_entry;
+#define PLACE_BITS 20
+
+_Static_assert(BOARD_MAX_POST <= 1 << PLACE_BITS, "a place must fit its bits");
+
+/* The packed bytes of each block that a round is for. */
+struct piece {
+    int64_t from, most;
+};
+
+static int64_t length_of(struct piece piece, int64_t block_size)
+{
+    return MAX(0, MIN(block_size - piece.from, piece.most));
+}
+
+/* Both return the size of the longest block. */
+static int64_t post_equal_blocks(const struct collective *call, struct piece piece)
+{
+    struct board *board = call->comm->board;
+    int64_t size = buffer_size(&call->send.buffer);
+    int64_t length = length_of(piece, size);
+    char *data = board_reserve(board, length * board->size);
+    for (int peer = 0; peer < board->size; peer++) {
+        struct buffer block = blocks_at(&call->send, peer);
+        if (peer != board->rank)
+            buffer_pack(&block, piece.from, length, data + peer * length);
+    }
+    board_post(board, size);
+    return size;
+}
+
+static int64_t size_for(const struct collective *call, int peer)
+{
+    struct buffer block = blocks_at(&call->send, peer);
+    return peer == call->comm->rank ? 0 : buffer_size(&block);
+}
+
+static int64_t post_table(const struct collective *call, struct piece piece)
+{
+    struct board *board = call->comm->board;
+    int64_t place = board->size * (int64_t)sizeof(table_entry);
+    int64_t total = place;
+    for (int peer = 0; peer < board->size; peer++)
+        total += length_of(piece, size_for(call, peer));
+
+    table_entry *table = board_reserve(board, total);
+    int64_t longest = 0;
+    for (int peer = 0; peer < board->size; peer++) {
+        struct buffer block = blocks_at(&call->send, peer);
+        int64_t size = size_for(call, peer);
+        table[peer] = (uint64_t)size << PLACE_BITS | place;
+        buffer_pack(&block, piece.from, length_of(piece, size), (char *)table + place);
+        place += length_of(piece, size);
+        longest = MAX(longest, size);
+    }
+    board_post(board, ~longest);
+    return longest;
+}
+
+/* Returns the size of the writer's longest block. */
+static int64_t read_piece(const struct collective *call, int writer, struct piece piece, int *error)
+{
+    const struct board_slot *slot = shared_await(call, writer, error);
+    if (!slot)
+        return 0;
+    const char *data = board_data(slot);
+    int64_t size = slot->size;
+    if (size >= 0) {
+        data += call->comm->rank * length_of(piece, size);
+    } else {
+        table_entry entry = ((const table_entry *)data)[call->comm->rank];
+        size = (int64_t)(entry >> PLACE_BITS);
+        data += entry & ((1 << PLACE_BITS) - 1);
+    }
+    struct buffer block = blocks_at(&call->receive, writer);
+    shared_check_size(call, writer, size, &block, error);
+    buffer_unpack(&block, piece.from, length_of(piece, MIN(size, buffer_size(&block))), data);
+    return MAX(slot->size, ~slot->size);
+}
+
+int shared_deal(const struct collective *call, const struct party *party)
+{
+    struct span writers = span_of_blocks(call, false);
+    bool writes = span_holds(writers, party->rank);
+    int64_t most = (uint32_t)outboxes.max_post / (uint32_t)party->size - sizeof(table_entry);
+    /* Whole lines, unless there are thousands of ranks. */
+    struct piece piece = {0,
+                          MIN(shared_chunk_size(), most >= CACHE_LINE ? most & -CACHE_LINE : most)};
+    int64_t longest = 0;
+    int error = MPI_SUCCESS;
+    do {
+        if (writes) {
+            int64_t size =
+                call->send.counts.values ? post_table(call, piece) : post_equal_blocks(call, piece);
+            longest = MAX(longest, size);
+        }
+        if (writes && piece.from == 0) {
+            struct buffer to = blocks_at(&call->receive, party->rank);
+            struct buffer from = blocks_at(&call->send, party->rank);
+            error = schedule_copy_own(party, &to, &from);
+        }
+        for (int writer = writers.first; writer < writers.end; writer++) {
+            int64_t size = writer == party->rank ? 0 : read_piece(call, writer, piece, &error);
+            longest = MAX(longest, size);
+        }
+        board_advance(call->comm->board);
+        piece.from += piece.most;
+    } while (piece.from < longest);
+    return error;
+}

@@ -1,0 +1,55 @@
+/*
+ * Gather on a board, in one round: the writers do not know each other's sizes, so could not agree
+ * on more. A block that is too large goes as a message instead, which costs the same two copies.
+ */
+#include "coll/shared.h"
+
+static bool fits_board(int64_t size)
+{
+    return size <= outboxes.max_post;
+}
+
+static int give_block(const struct collective *call, const struct party *party)
+{
+    struct board *board = call->comm->board;
+    int64_t size = buffer_size(&call->send.buffer);
+    int64_t length = fits_board(size) ? size : 0;
+    buffer_pack(&call->send.buffer, 0, length, board_reserve(board, length));
+    board_post(board, size);
+    board_advance(board);
+    if (fits_board(size))
+        return MPI_SUCCESS;
+    struct schedule *schedule = schedule_new(*party);
+    schedule_send(schedule, call->send.buffer, call->root);
+    return request_run(schedule_finish(schedule), MPI_STATUS_IGNORE);
+}
+
+static int take_blocks(const struct collective *call, const struct party *party)
+{
+    struct buffer own_place = blocks_at(&call->receive, party->rank);
+    int error = schedule_copy_own(party, &own_place, &call->send.buffer);
+    struct schedule *schedule = NULL;
+    for (int peer = 0; peer < party->size; peer++) {
+        const struct board_slot *slot =
+            peer == party->rank ? NULL : shared_await(call, peer, &error);
+        if (!slot)
+            continue;
+        struct buffer block = blocks_at(&call->receive, peer);
+        shared_check_size(call, peer, slot->size, &block, &error);
+        if (fits_board(slot->size)) {
+            buffer_unpack(&block, 0, MIN(slot->size, buffer_size(&block)), board_data(slot));
+        } else {
+            schedule = schedule ? schedule : schedule_new(*party);
+            schedule_receive(schedule, block, peer);
+        }
+    }
+    board_advance(call->comm->board);
+    int later_error =
+        schedule ? request_run(schedule_finish(schedule), MPI_STATUS_IGNORE) : MPI_SUCCESS;
+    return later_error ? later_error : error;
+}
+
+int shared_gather(const struct collective *call, const struct party *party)
+{
+    return party->rank == call->root ? take_blocks(call, party) : give_block(call, party);
+}
