@@ -14,6 +14,7 @@
 #define HOST_OUTBOX_BUDGET (16 * MIB) /* more would not stay in the cache */
 #define MAX_OUTBOX (2 * BOARD_MAX_POST)
 #define MIN_OUTBOX (128 * KIB)
+#define ALWAYS_WORTH_TOUCHING (8 * KIB)
 
 _Static_assert(sizeof(struct board_cursor) + BOARD_RING * sizeof(struct board_slot) <=
                    BLOCK_BYTES_PER_USER,
@@ -26,7 +27,8 @@ struct outboxes outboxes;
 /* The outbox is a ring of bytes. Positions only grow, and are taken modulo its size. */
 static struct {
     int64_t size;
-    int64_t head; /* where the next data goes */
+    int64_t head;    /* where the next data goes */
+    int64_t touched; /* how much of it has ever been used */
     /* What readers may still need, oldest first. */
     struct parcel {
         int64_t position;
@@ -121,14 +123,32 @@ static void await_readers(struct board *board, uint64_t round)
     board->finished_by_all = least;
 }
 
+/* Frees parcels as far as that takes no waiting. */
+static bool outbox_is_empty(void)
+{
+    for (; outbox.first < outbox.end; board_release(parcel_at(outbox.first++)->board)) {
+        const struct parcel *oldest = parcel_at(outbox.first);
+        for (int rank = 0; rank < oldest->board->size; rank++)
+            if (atomic_load_explicit(&oldest->board->cursors[rank].finished, memory_order_acquire) <
+                oldest->round)
+                return false;
+    }
+    return true;
+}
+
 /* Returns the offset in our outbox. */
 static int64_t claim_outbox(struct board *board, int64_t size)
 {
     size = ROUND_UP(size, CACHE_LINE);
     int64_t position = outbox.head;
-    if ((position & (outbox.size - 1)) + size > outbox.size)
+    int64_t end = (position & (outbox.size - 1)) + size;
+    /* A new page costs its writer and every reader a fault, which is many times a small collective.
+     */
+    if (end > outbox.size ||
+        (end > MAX(outbox.touched, ALWAYS_WORTH_TOUCHING) && outbox_is_empty()))
         position = ROUND_UP(position, outbox.size);
     outbox.head = position + size;
+    outbox.touched = MAX(outbox.touched, (position & (outbox.size - 1)) + size);
 
     for (; outbox.first < outbox.end; outbox.first++) {
         struct parcel *oldest = parcel_at(outbox.first);
