@@ -42,12 +42,12 @@ WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes 
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
-dnl SPEED_FLAG(FLAG): uses FLAG for the library if programs compile and link with it.
+dnl SPEED_FLAG(FLAG, [VARIABLE]): adds FLAG to SPEED_CFLAGS, or VARIABLE, if programs build with it.
 AC_DEFUN([SPEED_FLAG], [AC_MSG_CHECKING([whether $CC takes $1])
     saved_CFLAGS=$CFLAGS
     CFLAGS="$CFLAGS -Werror $1"
     AC_LINK_IFELSE([AC_LANG_SOURCE([int main(void) { return 0; }])],
-        [AC_MSG_RESULT([yes]); SPEED_CFLAGS="$SPEED_CFLAGS $1"], [AC_MSG_RESULT([no])])
+        [AC_MSG_RESULT([yes]); m4_default([$2], [SPEED_CFLAGS])="$m4_default([$2], [SPEED_CFLAGS]) $1"], [AC_MSG_RESULT([no])])
     CFLAGS=$saved_CFLAGS])
 SPEED_FLAG([-fopenmp-simd])
 SPEED_FLAG([-fno-semantic-interposition])
@@ -55,6 +55,8 @@ SPEED_FLAG([-fno-plt])
 dnl GCC otherwise clears small structs with "rep stos", which takes longer than a small collective.
 SPEED_FLAG([-mstringop-strategy=libcall])
 AC_SUBST([SPEED_CFLAGS])
+SPEED_FLAG([-mgeneral-regs-only], [SCALAR_CFLAGS])
+AC_SUBST([SCALAR_CFLAGS])
 
 AC_CONFIG_FILES([Makefile mpi-lite.pc])
 AC_OUTPUT

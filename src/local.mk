@@ -74,6 +74,14 @@ libcore_la_SOURCES = \
     src/base/mistake.c src/base/mistake.h src/base/once.c src/base/once.h src/base/site.c \
     src/base/site.h $(finding_sources)
 
+# Compilers copy a small struct with vector loads, which stall on the narrower stores that have just
+# filled it. That is up to half the time of a short call, so these layers get no vector registers.
+# Nor can they use floating point, which only the timers need.
+scalar_objects = src/api/%.lo src/coll/%.lo src/comm/%.lo src/net/%.lo src/p2p/%.lo \
+    src/progress/%.lo src/rma/%.lo src/datatype/%-buffer.lo
+$(scalar_objects): SPEED_CFLAGS += $(SCALAR_CFLAGS)
+src/api/%-environment.lo: SCALAR_CFLAGS =
+
 # The unwinder is linked in, since a crash handler cannot load it, and every job would pay for it.
 library_ldflags = -no-undefined -Wc,-static-libgcc
 

@@ -14,13 +14,13 @@ static int arg_shape(struct call *call, const struct comm *comm, int ndims, cons
     arg_not_negative(call, "ndims", ndims, MPI_ERR_DIMS);
     ARG_ARRAY(call, dims, ndims);
     ARG_ARRAY(call, periods, ndims);
-    double size = 1; /* exact for as long as it matters */
+    int64_t size = 1;
     for (int i = 0; i < ndims && call_ok(call); i++) {
         REQUIRE(call, dims[i] > 0, MPI_ERR_DIMS, "dims[%d] = %d is not positive", i, dims[i]);
-        size *= dims[i];
+        size = MIN(size, INT_MAX + 1L) * dims[i];
     }
     REQUIRE(call, size <= comm->size, MPI_ERR_ARG,
-            "dims make a grid of %.0f ranks, but %s has only %d", size, comm_label(comm),
+            "dims make a grid of %" PRId64 " ranks, but %s has only %d", size, comm_label(comm),
             comm->size);
     return call_ok(call) ? (int)size : 0;
 }

@@ -307,14 +307,14 @@ static int darray(struct maker *maker, int size, int rank, int ndims, struct num
     ARG_ARRAY(call, array_of_distribs, ndims);
     ARG_ARRAY(call, array_of_dargs, ndims);
     ARG_ARRAY(call, array_of_psizes, ndims);
-    double processes = 1;
+    int64_t processes = 1;
     for (int i = 0; i < ndims && call_ok(call); i++) {
         arg_deal(call, i, numbers_at(gsizes, i), array_of_distribs[i], array_of_dargs[i],
                  array_of_psizes[i]);
-        processes *= array_of_psizes[i];
+        processes = MIN(processes, INT_MAX + 1L) * array_of_psizes[i];
     }
     REQUIRE(call, processes == size, MPI_ERR_ARG,
-            "array_of_psizes make %.0f processes, but size = %d", processes, size);
+            "array_of_psizes make %" PRId64 " processes, but size = %d", processes, size);
     struct datatype *old = begin(maker, oldtype, newtype);
     if (!call_ok(call))
         return call_end(call);
