@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/argument.h"
-#include "diagnose/checked.h"
+#include "diagnose/watched.h"
 
 /* A collective call as it is being checked and described. */
 struct form {
@@ -141,10 +141,10 @@ static inline int form_end(struct form *form)
     const struct collective *what = &form->collective;
     if (call_ok(call) && form->mode == FORM_BLOCKING)
         call->error =
-            unlikely(settings.check) ? checked_collective_run(what) : collective_run(what);
+            unlikely(settings.watched) ? watched_collective_run(what) : collective_run(what);
     else if (call_ok(call))
-        call->error = request_issue(unlikely(settings.check) ? checked_collective_request(what)
-                                                             : collective_request(what),
+        call->error = request_issue(unlikely(settings.watched) ? watched_collective_request(what)
+                                                               : collective_request(what),
                                     form->mode == FORM_PERSISTENT, form->request);
     return call_end(call);
 }

@@ -10,6 +10,7 @@
 #include "boot/hardware.h"
 #include "boot/host.h"
 #include "config.h"
+#include "trace/recorder.h"
 
 static int initialize(struct call call, int required, int *provided)
 {
@@ -52,10 +53,12 @@ API(MPI_Finalize)(void)
         call.error = attributes_clear(&comm_self->attributes, MPI_COMM_SELF);
     if (call_ok(&call))
         call.error = attributes_clear(&comm_world->attributes, MPI_COMM_WORLD);
-    lock_take(); /* errors are raised while their handlers still exist */
+    lock_take();              /* errors are raised while their handlers still exist */
+    recorder_enter(site_now); /* the wait for the other ranks is a part of the call */
     int result = call_end(&call);
     if (finalizes)
         runtime_leave_world();
+    recorder_leave();
     lock_drop();
     return result;
 }

@@ -1,24 +1,7 @@
 /* Sends, receives and probes. */
 #include "api/legs.h"
 #include "diagnose/checked.h"
-
-static enum channel users_channel(void)
-{
-    return settings.check ? CHANNEL_CHECKED : CHANNEL_USER;
-}
-
-COLD static struct request *checked_send(struct leg leg, enum send_mode mode, bool blocks)
-{
-    leg.route.channel = CHANNEL_CHECKED;
-    return checked_transfer(p2p_send_request(&leg, mode), &leg, mode == SEND_BUFFERED, NULL,
-                            blocks);
-}
-
-COLD static struct request *checked_receive(struct leg leg, bool blocks)
-{
-    leg.route.channel = CHANNEL_CHECKED;
-    return checked_transfer(p2p_receive_request(&leg), NULL, false, &leg, blocks);
-}
+#include "diagnose/watched.h"
 
 static ALWAYS_INLINE int send(struct call call, enum send_mode mode, const void *buf,
                               MPI_Count count, MPI_Datatype datatype, int dest, int tag,
@@ -26,8 +9,7 @@ static ALWAYS_INLINE int send(struct call call, enum send_mode mode, const void 
 {
     struct leg leg = arg_leg(&call, buf, count, datatype, dest, tag, comm, false);
     if (call_ok(&call))
-        call.error = unlikely(settings.check) ? request_run(checked_send(leg, mode, true), NULL)
-                                              : p2p_send(&leg, mode);
+        call.error = unlikely(settings.watched) ? watched_send(leg, mode) : p2p_send(&leg, mode);
     return call_end(&call);
 }
 
@@ -38,8 +20,8 @@ static ALWAYS_INLINE int send_later(struct call call, enum send_mode mode, bool 
     struct leg leg = arg_leg(&call, buf, count, datatype, dest, tag, comm, false);
     ARG_POINTER(&call, request);
     if (call_ok(&call))
-        call.error = request_issue(unlikely(settings.check) ? checked_send(leg, mode, false)
-                                                            : p2p_send_request(&leg, mode),
+        call.error = request_issue(unlikely(settings.watched) ? watched_send_request(leg, mode)
+                                                              : p2p_send_request(&leg, mode),
                                    persistent, request);
     return call_end(&call);
 }
@@ -65,8 +47,8 @@ static ALWAYS_INLINE int receive(struct call call, void *buf, MPI_Count count,
 {
     struct leg leg = arg_leg(&call, buf, count, datatype, source, tag, comm, true);
     if (call_ok(&call))
-        call.error = unlikely(settings.check) ? request_run(checked_receive(leg, true), status)
-                                              : p2p_receive(&leg, status);
+        call.error =
+            unlikely(settings.watched) ? watched_receive(leg, status) : p2p_receive(&leg, status);
     return call_end(&call);
 }
 
@@ -77,8 +59,8 @@ static ALWAYS_INLINE int receive_later(struct call call, bool persistent, void *
     struct leg leg = arg_leg(&call, buf, count, datatype, source, tag, comm, true);
     ARG_POINTER(&call, request);
     if (call_ok(&call))
-        call.error = request_issue(unlikely(settings.check) ? checked_receive(leg, false)
-                                                            : p2p_receive_request(&leg),
+        call.error = request_issue(unlikely(settings.watched) ? watched_receive_request(leg)
+                                                              : p2p_receive_request(&leg),
                                    persistent, request);
     return call_end(&call);
 }
@@ -109,10 +91,10 @@ static int send_receive(struct call call, struct ending ending, bool replaces, c
     arg_ending(&call, ending);
     if (!call_ok(&call))
         return call_end(&call);
-    out.route.channel = in.route.channel = users_channel();
+    out.route.channel = in.route.channel = checked_users_channel();
     struct request *request = p2p_send_receive_request(&out, &in);
-    if (unlikely(settings.check))
-        request = checked_transfer(request, &out, replaces, &in, ending.blocks);
+    if (unlikely(settings.watched))
+        request = watched_transfer(request, &out, replaces, &in, ending.blocks);
     call.error = end_request(request, ending);
     return call_end(&call);
 }
@@ -171,9 +153,9 @@ static int receive_matched(struct call call, struct ending ending, void *buf, MP
     /* The message may hold the last reference to the communicator, whose handler we need. */
     struct request *request = p2p_matched_request(&buffer, *message);
     struct comm *held = comm_retain(request->comm);
-    if (unlikely(settings.check) && *message != MPI_MESSAGE_NO_PROC)
+    if (unlikely(settings.watched) && *message != MPI_MESSAGE_NO_PROC)
         request =
-            checked_transfer(request, NULL, false, &(struct leg){.buffer = buffer}, ending.blocks);
+            watched_transfer(request, NULL, false, &(struct leg){.buffer = buffer}, ending.blocks);
     *message = MPI_MESSAGE_NULL;
     call.error = end_request(request, ending);
     return call_end_releasing(&call, held);
@@ -192,7 +174,7 @@ static int probe(struct call call, bool block, bool take, int source, int tag, M
 {
     struct comm *on = ARG_COMM(&call, comm);
     struct route route = ARG_SOURCE(&call, on, source, tag);
-    route.channel = users_channel();
+    route.channel = checked_users_channel();
     ARG_ARRAY(&call, message, take);
     CALL_REPORT(&call, flag, message_probe(&route, block, message, status));
     return call_end(&call);

@@ -1,7 +1,7 @@
 /* Puts, gets and accumulates. */
 #include "api/legs.h"
 #include "api/windows.h"
-#include "diagnose/origins.h"
+#include "diagnose/watched.h"
 
 /* A buffer of the origin's, as the program gives it. */
 struct local {
@@ -85,8 +85,8 @@ static int finish(struct call *call, const struct access *access, struct ending 
     arg_ending(call, ending);
     if (call_ok(call))
         call->error = access_start(access, ending.request);
-    if (call_ok(call) && unlikely(settings.check))
-        origins_check(access, ending.request);
+    if (call_ok(call) && unlikely(settings.watched))
+        watched_access(access, ending.request);
     return call_end(call);
 }
 

@@ -10,6 +10,7 @@ extern struct settings {
     bool check;
     bool strict;
     int seed;
+    bool watched; /* checked, or recorded for mpirun; the runtime sets it */
 } settings;
 
 /* A value that is not understood ends the job. */

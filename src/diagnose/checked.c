@@ -4,9 +4,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "base/settings.h"
 #include "diagnose/claim.h"
 #include "p2p/note.h"
+#include "trace/recorded.h"
 
 #define LONGEST_DELAY_BITS 12 /* in microseconds */
 
@@ -146,7 +146,7 @@ struct request *checked_transfer(struct request *inner, const struct leg *send, 
     checked->blocks = blocks;
     if (send)
         note_write(&checked->sent, &send->buffer, site_now);
-    p2p_set_notes(inner, &checked->sent, &checked->received);
+    p2p_set_notes(recorded_unwrap(inner), &checked->sent, &checked->received);
     return &checked->request;
 }
 
@@ -177,9 +177,9 @@ static struct buffer output_of(const struct collective *call)
     return is_unused ? (struct buffer){0} : whole(call, &call->receive);
 }
 
-struct request *checked_collective_request(const struct collective *call)
+struct request *checked_collective(struct request *inner, const struct collective *call)
 {
-    return &wrap(collective_request(call), input_of(call), output_of(call))->request;
+    return &wrap(inner, input_of(call), output_of(call))->request;
 }
 
 int checked_collective_run(const struct collective *call)
@@ -196,5 +196,5 @@ int checked_collective_run(const struct collective *call)
 
 const struct request *checked_unwrap(const struct request *request)
 {
-    return request->ops->start == start ? checked_of(request)->inner : request;
+    return recorded_unwrap(request->ops->start == start ? checked_of(request)->inner : request);
 }

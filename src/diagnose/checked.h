@@ -1,8 +1,14 @@
-/* Check mode's requests. Each wraps an ordinary one that has not started, and takes it over. */
+/* Check mode's requests. Each wraps another that has not started, and takes it over. */
 #pragma once
 
+#include "base/settings.h"
 #include "coll/collective.h"
 #include "p2p/p2p.h"
+
+static inline enum channel checked_users_channel(void)
+{
+    return settings.check ? CHANNEL_CHECKED : CHANNEL_USER;
+}
 
 /*
  * `inner` is on CHANNEL_CHECKED. Either leg may be NULL. `copies` says that the send works from a
@@ -11,9 +17,10 @@
 struct request *checked_transfer(struct request *inner, const struct leg *send, bool copies,
                                  const struct leg *receive, bool blocks);
 
-/* In place of collective_request() and collective_run(). */
-struct request *checked_collective_request(const struct collective *call);
+struct request *checked_collective(struct request *inner, const struct collective *call);
+
+/* In place of collective_run(). */
 int checked_collective_run(const struct collective *call);
 
-/* The ordinary request inside `request`, or that itself if it is not one of these. */
+/* The ordinary request inside `request`, or that itself if it is neither checked nor recorded. */
 const struct request *checked_unwrap(const struct request *request);

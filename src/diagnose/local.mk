@@ -5,7 +5,10 @@ libcore_la_SOURCES += \
     src/diagnose/observer.c src/diagnose/observer.h src/diagnose/signals.c src/diagnose/signals.h \
     src/diagnose/origins.c src/diagnose/origins.h src/diagnose/source.c src/diagnose/source.h \
     src/diagnose/stall.c src/diagnose/stall.h src/diagnose/storage.c src/diagnose/storage.h \
-    src/diagnose/stray.c src/diagnose/stray.h src/diagnose/variable.c src/diagnose/variable.h
+    src/diagnose/stray.c src/diagnose/stray.h src/diagnose/variable.c src/diagnose/variable.h \
+    src/diagnose/watched.c src/diagnose/watched.h
+
+include src/trace/local.mk
 
 # The library runs this from the folder mpi-lite beside itself, in the build tree too.
 helperexecdir = $(libdir)/mpi-lite

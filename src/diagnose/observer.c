@@ -8,10 +8,11 @@
 #include "base/lock.h"
 #include "base/once.h"
 #include "base/settings.h"
+#include "trace/recorder.h"
 
 atomic_bool observer_enabled;
 
-static bool checks_threads;
+static bool checks_threads, records;
 static bool any_thread_may_call;
 static pthread_t main_thread;
 
@@ -19,7 +20,7 @@ static pthread_t main_thread;
 static const char *_Atomic occupant;
 static const void *_Atomic occupants_caller;
 static _Thread_local int depth;
-static _Thread_local bool is_occupant;
+static _Thread_local bool is_occupant, is_recorded;
 
 void observer_start(int thread_level)
 {
@@ -27,7 +28,9 @@ void observer_start(int thread_level)
     checks_threads = settings.check && !lock_enabled;
     any_thread_may_call = thread_level == MPI_THREAD_SERIALIZED;
     main_thread = pthread_self();
-    observer_enabled = lock_enabled || checks_threads;
+    records = recorder.journal != NULL;
+    settings.watched = settings.check || records;
+    observer_enabled = lock_enabled || settings.watched;
 }
 
 /* The standard lets any thread make these calls at any time. */
@@ -38,8 +41,11 @@ static bool is_always_safe(const char *function)
         "PMPI_Get_version",  "PMPI_Get_library_version", "PMPI_Abi_",         "PMPI_Info_",
         "PMPI_Session_",     "PMPI_Errhandler_",         "PMPI_Error_",       "PMPI_Add_error_",
         "PMPI_Remove_error_"};
+    /* Two letters rule out most, which matters since every recorded call comes here. */
+    const size_t stem = strlen("PMPI_");
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (strncmp(function, prefixes[i], strlen(prefixes[i])) == 0)
+        if (function[stem] == prefixes[i][stem] && function[stem + 1] == prefixes[i][stem + 1] &&
+            strncmp(function, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
     return false;
 }
@@ -86,16 +92,25 @@ static void occupy(struct site site)
 void observer_enter(const char *function, const void *caller)
 {
     lock_take();
-    if (checks_threads && depth++ == 0)
+    if (!settings.watched || depth++ > 0)
+        return;
+    if (checks_threads)
         occupy((struct site){function, caller});
+    /* Without the lock, those calls would race with the others for the journal. */
+    is_recorded = records && !is_always_safe(function);
+    if (is_recorded)
+        recorder_enter((struct site){function, caller});
 }
 
 /* The call that starts the observer began without it. */
 void observer_leave(void)
 {
-    if (depth && --depth == 0 && is_occupant) {
+    if (depth && --depth == 0) {
+        if (is_recorded)
+            recorder_leave();
+        if (is_occupant)
+            atomic_store_explicit(&occupant, NULL, memory_order_release);
         is_occupant = false;
-        atomic_store_explicit(&occupant, NULL, memory_order_release);
     }
     lock_drop();
 }

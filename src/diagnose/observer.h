@@ -1,4 +1,4 @@
-/* What some jobs need at both ends of every call: the lock, and check mode's eye on threads. */
+/* What some jobs need at both ends of every call: the lock, the check on threads, recording. */
 #pragma once
 
 #include <stdatomic.h>

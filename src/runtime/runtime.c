@@ -24,6 +24,7 @@
 #include "rma/window.h"
 #include "runtime/exit.h"
 #include "stream/relay.h"
+#include "trace/recorder.h"
 
 struct runtime runtime;
 
@@ -105,6 +106,7 @@ static void finish(void)
     for (void *handle = NULL; (handle = handle_next(handle, HANDLE_COMM));)
         collective_leave(handle_object(handle));
     await_all_ranks();
+    recorder_stop();
     leftovers_warn_of_handles();
     relay_stop();
     requests_close();
@@ -148,6 +150,7 @@ static void finish_at_exit(void)
     site_now = (struct site){STALL_EXIT_CALL, NULL};
     if (runtime.users)
         warn_of_missing(runtime.world == RUNTIME_RUNNING ? "MPI_Finalize" : "MPI_Session_finalize");
+    recorder_enter(site_now);
     finish();
 }
 
@@ -167,6 +170,7 @@ void runtime_start(int thread_level)
     handle_open_predefined(MPI_INFO_ENV, HANDLE_INFO, describe_job());
     signals_join_job();
     exit_watch(finish_at_exit);
+    recorder_start();
     observer_start(thread_level);
 }
 

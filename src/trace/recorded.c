@@ -1,0 +1,112 @@
+#include "trace/recorded.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "trace/recorder.h"
+
+struct recorded {
+    struct request request;
+    struct request *inner;
+    struct spread *spread; /* of a collective */
+    struct route out;      /* its `comm` is NULL unless the request sends */
+    int64_t bytes_out;
+    bool receives;
+    struct posting posting; /* until the arrival is recorded */
+};
+
+static struct recorded *recorded_of(const struct request *request)
+{
+    return CONTAINER_OF(request, struct recorded, request);
+}
+
+static int start(struct request *request)
+{
+    struct recorded *recorded = recorded_of(request);
+    int error = recorded->inner->ops->start(recorded->inner);
+    request->peer = recorded->inner->peer;
+    if (error)
+        return error;
+    if (recorded->spread)
+        traffic_collective(recorded->spread);
+    if (recorded->out.comm)
+        traffic_send(&recorded->out, recorded->bytes_out);
+    if (recorded->receives)
+        recorded->posting = traffic_post();
+    return MPI_SUCCESS;
+}
+
+static bool is_complete(const struct request *request)
+{
+    const struct request *inner = recorded_of(request)->inner;
+    if (request_is_complete(inner))
+        return true;
+    struct pending_leg leg;
+    if (recorder.has_timeline && p2p_pending_leg(inner, &leg))
+        traffic_await(&leg.route, leg.kind == LEG_RECEIVE);
+    return false;
+}
+
+static int result(struct request *request, MPI_Status *status)
+{
+    struct recorded *recorded = recorded_of(request);
+    MPI_Status own;
+    status = status ? status : &own;
+    int error = recorded->inner->ops->result(recorded->inner, status);
+    traffic_receive(recorded->posting, request->comm, status);
+    recorded->posting.order = 0;
+    return error;
+}
+
+static void cancel(struct request *request)
+{
+    recorded_of(request)->inner->ops->cancel(recorded_of(request)->inner);
+}
+
+static void destroy(struct request *request)
+{
+    struct recorded *recorded = recorded_of(request);
+    /* A receive that was freed still takes a message, which no later one must be paired with. */
+    if (recorded->posting.order && request_is_complete(recorded->inner))
+        result(request, NULL);
+    recorded->inner->ops->destroy(recorded->inner);
+    free(recorded->spread);
+    free(recorded);
+}
+
+static struct recorded *wrap(struct request *inner)
+{
+    static const struct request_ops ops[] = {{start, is_complete, result, NULL, destroy},
+                                             {start, is_complete, result, cancel, destroy}};
+    struct recorded *recorded = memory_alloc(1, sizeof *recorded);
+    *recorded = (struct recorded){.request = {&ops[inner->ops->cancel != NULL], inner->comm},
+                                  .inner = inner};
+    return recorded;
+}
+
+struct request *recorded_transfer(struct request *inner, const struct leg *send, bool receives)
+{
+    if (!recorder.journal)
+        return inner;
+    struct recorded *recorded = wrap(inner);
+    recorded->receives = receives;
+    if (send) {
+        recorded->out = send->route;
+        recorded->bytes_out = buffer_size(&send->buffer);
+    }
+    return &recorded->request;
+}
+
+struct request *recorded_collective(struct request *inner, const struct collective *call)
+{
+    if (!recorder.journal)
+        return inner;
+    struct recorded *recorded = wrap(inner);
+    recorded->spread = traffic_describe(call);
+    return &recorded->request;
+}
+
+struct request *recorded_unwrap(const struct request *request)
+{
+    return request->ops->start == start ? recorded_of(request)->inner : (struct request *)request;
+}
