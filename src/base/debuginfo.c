@@ -8,16 +8,24 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <dwarf.h>
+
 struct libdw libdw;
 
 static void *library;
 static Dwfl_Callbacks callbacks;
 
-/* What has been read of this process, and of the other one that was last asked about. */
+/* What has been read of this process, and of the other one and the file last asked about. */
+enum {
+    OF_SELF,
+    OF_OTHER,
+    OF_FILE,
+    SESSION_COUNT
+};
 static struct session {
     pid_t process;
     Dwfl *dwfl;
-} sessions[2];
+} sessions[SESSION_COUNT];
 
 static bool load_library(void)
 {
@@ -42,7 +50,7 @@ static Dwfl_Module *module_at(pid_t process, uintptr_t address)
 {
     if (!load_library())
         return NULL;
-    struct session *session = &sessions[process != getpid()];
+    struct session *session = &sessions[process == getpid() ? OF_SELF : OF_OTHER];
     if (session->process != process) {
         end_session(session);
         *session = (struct session){process, libdw.dwfl_begin(&callbacks)};
@@ -91,17 +99,11 @@ static bool is_program_of(pid_t process, const char *path)
     return readlink(link, program, sizeof program - 1) > 0 && strcmp(program, path) == 0;
 }
 
-struct code_place debuginfo_find(pid_t process, uintptr_t address)
+static struct code_place find_in_module(Dwfl_Module *module, uintptr_t address)
 {
     struct code_place place = {0};
-    Dwfl_Module *module = module_at(process, address);
-    if (!module) {
-        APPEND(place.location.text, "%#" PRIxPTR, address);
-        return place;
-    }
     Dwarf_Addr start = 0;
     const char *path = libdw.dwfl_module_info(module, NULL, &start, NULL, NULL, NULL, NULL, NULL);
-    place.is_in_program = is_program_of(process, path);
     place.is_in_libc = strncmp(basename(path), "libc.so", strlen("libc.so")) == 0;
     const char *symbol = libdw.dwfl_module_addrname(module, address);
     if (symbol && *symbol)
@@ -111,6 +113,12 @@ struct code_place debuginfo_find(pid_t process, uintptr_t address)
     Dwarf_Die *unit = unit_at(module, address, &bias);
     Dwarf_Line *line = unit ? libdw.dwarf_getsrc_die(unit, address - bias) : NULL;
     const char *file = line ? libdw.dwarf_linesrc(line, NULL, NULL) : NULL;
+    Dwarf_Attribute attribute;
+    if (file) {
+        place.source = file;
+        place.directory =
+            libdw.dwarf_formstring(libdw.dwarf_attr_integrate(unit, DW_AT_comp_dir, &attribute));
+    }
     int number = 0;
     if (file && libdw.dwarf_lineno(line, &number) == 0 && number > 0)
         APPEND(place.location.text, "%.68s:%d", basename(file), number);
@@ -118,6 +126,49 @@ struct code_place debuginfo_find(pid_t process, uintptr_t address)
         APPEND(place.location.text, "%.76s()", place.function);
     else
         APPEND(place.location.text, "%.60s+%#" PRIx64, basename(path), address - start);
+    return place;
+}
+
+struct code_place debuginfo_find(pid_t process, uintptr_t address)
+{
+    struct code_place place = {0};
+    Dwfl_Module *module = module_at(process, address);
+    if (!module) {
+        APPEND(place.location.text, "%#" PRIxPTR, address);
+        return place;
+    }
+    place = find_in_module(module, address);
+    place.is_in_program = is_program_of(
+        process, libdw.dwfl_module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, NULL));
+    return place;
+}
+
+static Dwfl_Module *module_of_file(const char *path)
+{
+    static char open_path[PATH_MAX];
+    static Dwfl_Module *module;
+    struct session *session = &sessions[OF_FILE];
+    if (!load_library())
+        return NULL;
+    if (!session->dwfl || strcmp(path, open_path) != 0) {
+        end_session(session);
+        snprintf(open_path, sizeof open_path, "%s", path);
+        session->dwfl = libdw.dwfl_begin(&callbacks);
+        module =
+            session->dwfl ? libdw.dwfl_report_elf(session->dwfl, path, path, -1, 0, true) : NULL;
+        if (module)
+            libdw.dwfl_report_end(session->dwfl, NULL, NULL);
+    }
+    return module;
+}
+
+struct code_place debuginfo_find_in_file(const char *path, uintptr_t address)
+{
+    Dwfl_Module *module = module_of_file(path);
+    if (module)
+        return find_in_module(module, address);
+    struct code_place place = {0};
+    APPEND(place.location.text, "%.60s+%#" PRIxPTR, basename(path), address);
     return place;
 }
 

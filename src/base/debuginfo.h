@@ -16,6 +16,7 @@
     X(dwfl_end)                     \
     X(dwfl_report_begin)            \
     X(dwfl_report_end)              \
+    X(dwfl_report_elf)              \
     X(dwfl_linux_proc_report)       \
     X(dwfl_linux_proc_find_elf)     \
     X(dwfl_build_id_find_debuginfo) \
@@ -48,12 +49,17 @@ extern struct libdw {
 struct code_place {
     struct location location;
     char function[sizeof(struct location)];
-    bool is_in_program; /* and not in a shared library */
+    const char *source;    /* the path as compiled, or NULL; valid until the next question */
+    const char *directory; /* in which it was compiled, likewise */
+    bool is_in_program;    /* and not in a shared library */
     bool is_in_libc;
 };
 
 /* Where the instruction at `address` comes from, in this process or another of this user's. */
 struct code_place debuginfo_find(pid_t process, uintptr_t address);
+
+/* The same for an address as a program or library has it in its file, which need not be running. */
+struct code_place debuginfo_find_in_file(const char *path, uintptr_t address);
 
 /* The compilation unit of an instruction of this process, or NULL. Its addresses lack `*bias`. */
 Dwarf_Die *debuginfo_unit(uintptr_t address, Dwarf_Addr *bias);

@@ -5,6 +5,7 @@
 #include "mpirun/guard.h"
 #include "mpirun/leak_checkers.h"
 #include "mpirun/program.h"
+#include "mpirun/recording.h"
 #include "mpirun/server.h"
 #include "mpirun/supervise.h"
 #include "mpirun/verdict.h"
@@ -114,6 +115,7 @@ static bool start_local_rank(const struct options *options, const struct recipe 
     environment_set_rank(&environment, &(struct rank_numbers){rank, size, rank, size});
     server_set_variables(rank, &environment);
     verdict_expect_answers(size, &environment);
+    recording_add_rank(rank, &environment);
 
     struct process process = process_of(recipe, &environment);
     bool debugged = rank == options->debugged_rank;
@@ -141,7 +143,9 @@ void launch_job(const struct options *options, const struct layout *layout,
     for (int app = 0; app < options->app_count; app++)
         recipes[app] = make_recipe(options, app, environment, "");
     struct strings debugger = debugger_command(options, layout, recipes);
-    int files_per_rank = FILES_PER_RANK + (options->output_directory ? LOGS_PER_RANK : 0);
+    int journals_per_rank = recording_begin_here(options, layout);
+    int files_per_rank =
+        FILES_PER_RANK + journals_per_rank + (options->output_directory ? LOGS_PER_RANK : 0);
     process_reserve_files(files_per_rank * layout->size + FILES_BESIDES, layout->size);
     int no_input = must(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null");
 
@@ -186,6 +190,7 @@ void launch_remote_rank(const struct options *options, const struct layout *layo
     style.remote = true;
     style.tagged |= style.grouped; /* the mpirun that the user started groups them by their tags */
     supervise_begin(1, options_time_left(), &style);
+    recording_begin_remote_rank(numbers.rank, layout->size, &recipe.environment);
     binding_enter(&options->binding, numbers.local_rank, name);
     struct process process = process_of(&recipe, &recipe.environment);
     supervise_start(CHILD_REMOTE_RANK, name, numbers.rank, &process);

@@ -3,6 +3,8 @@ bin_PROGRAMS += bin/mpirun
 bin_mpirun_SOURCES = \
 	src/mpirun/abi.c src/mpirun/abi.h \
 	src/mpirun/binding.c src/mpirun/binding.h \
+	src/mpirun/collector.c src/mpirun/collector.h \
+	src/mpirun/courier.c src/mpirun/courier.h \
 	src/mpirun/elf.c src/mpirun/elf.h \
 	src/mpirun/environment.c src/mpirun/environment.h \
 	src/mpirun/guard.c src/mpirun/guard.h \
@@ -16,15 +18,19 @@ bin_mpirun_SOURCES = \
 	src/mpirun/output.c src/mpirun/output.h \
 	src/mpirun/process.c src/mpirun/process.h \
 	src/mpirun/program.c src/mpirun/program.h \
+	src/mpirun/recording.c src/mpirun/recording.h \
 	src/mpirun/regroup.c src/mpirun/regroup.h \
 	src/mpirun/server.c src/mpirun/server.h \
 	src/mpirun/supervise.c src/mpirun/supervise.h \
 	src/mpirun/util.c src/mpirun/util.h \
 	src/mpirun/verdict.c src/mpirun/verdict.h \
+	src/mpirun/wire.c src/mpirun/wire.h \
 	src/mpirun/main.c src/boot/cpu_quota.c $(finding_sources) src/boot/shortage.c
-bin_mpirun_CPPFLAGS = $(AM_CPPFLAGS) $(PMIX_CFLAGS) $(HWLOC_CFLAGS)
+bin_mpirun_CPPFLAGS = $(AM_CPPFLAGS) $(PMIX_CFLAGS) $(HWLOC_CFLAGS) $(LIBDW_CFLAGS)
 bin_mpirun_LDFLAGS = -pthread
-bin_mpirun_LDADD = $(PMIX_LIBS) $(HWLOC_LIBS)
+bin_mpirun_LDADD = $(PMIX_LIBS) $(HWLOC_LIBS) -ldl
+
+include src/mpirun/timeline/local.mk
 
 # The programs' other names, each as NAME:PROGRAM. Where file names ignore case, mpiCC is mpicc: so
 # no such file is in the source tree, and a name that already leads to its program is left alone.

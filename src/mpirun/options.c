@@ -26,6 +26,8 @@ enum option_id {
     SEED,
     STRICT,
     REPORT,
+    PROFILE,
+    TRACE,
     TAG_OUTPUT,
     GROUP_OUTPUT,
     OUTPUT_DIR,
@@ -61,6 +63,8 @@ static const struct option {
     [SEED] = {"--seed", "N", "check, and shuffle the timing of messages", true},
     [STRICT] = {"--strict", NULL, "fail with status 72 after any warning", true},
     [REPORT] = {"--report", "FILE", "also write errors and warnings to FILE, as JSON", true},
+    [PROFILE] = {"--profile", NULL, "show where the ranks' time went, at the end", true},
+    [TRACE] = {"--trace", "FILE", "write a timeline to FILE.html, or FILE.json for Perfetto", true},
     [TAG_OUTPUT] = {"--tag-output -prepend-rank -l", NULL, "start each line with its rank", false},
     [GROUP_OUTPUT] = {"--group-output", NULL, "print the ranks' output in rank order", false},
     [OUTPUT_DIR] = {"--output-dir --output-filename", "DIR", "write DIR/RANK.out and DIR/RANK.err",
@@ -225,6 +229,15 @@ static void begin_report(const char *path)
     free(absolute);
 }
 
+/* Insisting on the ending also keeps `--trace PROGRAM` from overwriting the program. */
+static enum trace_format format_of_trace(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    if (!ending || !is_one_of(ending, ".html .htm .json"))
+        die(STATUS_USAGE, "--trace takes a file whose name ends in .html or .json, not '%s'", path);
+    return is_one_of(ending, ".json") ? TRACE_EVENTS : TRACE_PAGE;
+}
+
 static void apply_option(struct parser *parser, enum option_id id)
 {
     struct options *options = parser->options;
@@ -259,6 +272,12 @@ static void apply_option(struct parser *parser, enum option_id id)
         break;
     case REPORT:
         begin_report(operand);
+        break;
+    case PROFILE:
+        options->profile = true;
+        break;
+    case TRACE:
+        options->traces[format_of_trace(operand)] = operand;
         break;
     case TAG_OUTPUT:
         options->tag_output = true;

@@ -9,6 +9,12 @@ enum {
     NO_RANK = -1
 };
 
+enum trace_format {
+    TRACE_PAGE,
+    TRACE_EVENTS,
+    TRACE_FORMATS,
+};
+
 /* One program with its options: a part of the command line between colons. */
 struct app {
     struct strings command;
@@ -30,6 +36,8 @@ struct options {
     bool tag_output;
     bool group_output;
     const char *output_directory;
+    bool profile;
+    const char *traces[TRACE_FORMATS]; /* the files to write; NULL for none */
     int debugged_rank;
     const char *runtime;
 };

@@ -2,6 +2,7 @@
 
 #include "mpirun/guard.h"
 #include "mpirun/leftovers.h"
+#include "mpirun/recording.h"
 #include "mpirun/server.h"
 #include "mpirun/verdict.h"
 
@@ -225,6 +226,9 @@ static bool is_how_runtimes_kill(int status)
 
 static void on_exit_of(const struct child *child, int status)
 {
+    bool was_ended = job.ending || job.interrupted || child->stage == ABORTED;
+    recording_note_exit((int)(child - job.children),
+                        WIFSIGNALED(status) && !was_ended ? WTERMSIG(status) : 0);
     if (WIFSIGNALED(status)) {
         on_kill(child, status);
     } else if (WEXITSTATUS(status) != 0) {
@@ -455,9 +459,24 @@ static void end_children(void)
     remove_leftover_shared_memory(job.started_at);
 }
 
+static void finish_recording(void)
+{
+    const char *crash = verdict_crash_report();
+    char *report = text("%s%s%s", crash ? crash : "", crash && job.cause ? "\n" : "",
+                        job.cause ? job.cause : "");
+    struct recording_outcome outcome = recording_finish(job.status, report);
+    if (outcome.message && (!job.interrupted || output_can_print_now()))
+        output_print_last(outcome.message);
+    if (outcome.failed && job.status == 0)
+        job.status = STATUS_LAUNCH_FAILED;
+    free(outcome.message);
+    free(report);
+}
+
 void supervise_to_the_end(void)
 {
     output_start();
+    recording_start();
     wait_while(job_goes_on, NEVER);
     if (job.must_end)
         end_children();
@@ -476,6 +495,7 @@ void supervise_to_the_end(void)
                        SAY("warning: %s exited without calling MPI_Finalize", job.deserter->name));
     if (job.cause && job.status)
         job.cause = verdict_deliver(kind_of_failure(), job.cause);
+    finish_recording();
     if (!job.interrupted || output_can_print_now())
         print_cause();
     _exit(job.status);

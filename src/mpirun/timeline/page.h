@@ -1,0 +1,11 @@
+/* The timeline as one HTML file, with its data, style and script inside it. */
+#pragma once
+
+#include "mpirun/timeline/timeline.h"
+
+#include <stdio.h>
+
+void page_write(FILE *stream, const struct run *run, const struct timeline *timeline);
+
+/* The build makes these from the folder viewer. The data goes between them. */
+extern const unsigned char page_head[], page_tail[];
