@@ -3,6 +3,7 @@
 #include "mpirun/environment.h"
 #include "mpirun/guard.h"
 #include "mpirun/program.h"
+#include "mpirun/recording.h"
 #include "mpirun/supervise.h"
 
 #include <ctype.h>
@@ -233,6 +234,7 @@ void hand_over(const struct options *options, const struct layout *layout,
 {
     if (options->debugged_rank != NO_RANK)
         die(STATUS_USAGE, "--gdb needs the whole job on this host");
+    recording_begin_elsewhere(options, layout, environment);
     struct strings command = runtime_command(options, layout, environment);
     environment_unset(environment, "SLURM_NTASKS_PER_NODE"); /* srun warns if the layout differs */
     add_keepalive_defaults(environment);
