@@ -91,7 +91,8 @@ static void print(const char *text)
 void error_warn_of(struct finding *finding)
 {
     char text[FINDING_TEXT_SIZE];
-    finding->is_warning = has_warned = true;
+    finding->is_warning = true;
+    has_warned = true;
     finding_print(finding, SPEAKER, text);
     print(text);
     finding_file_add(finding);

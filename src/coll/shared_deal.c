@@ -92,7 +92,8 @@ int shared_deal(const struct collective *call, const struct party *party)
 {
     struct span writers = span_of_blocks(call, false);
     bool writes = span_holds(writers, party->rank);
-    int64_t most = (uint32_t)outboxes.max_post / (uint32_t)party->size - sizeof(table_entry);
+    int64_t most =
+        (uint32_t)outboxes.max_post / (uint32_t)party->size - (int64_t)sizeof(table_entry);
     /* Whole lines, unless there are thousands of ranks. */
     struct piece piece = {0,
                           MIN(shared_chunk_size(), most >= CACHE_LINE ? most & -CACHE_LINE : most)};

@@ -38,8 +38,10 @@ static inline struct pattern message_pattern(const struct route *route)
 {
     bool any_source = route->peer == MPI_ANY_SOURCE;
     bool any_tag = route->tag == MPI_ANY_TAG;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it loses track of the argument checks
+    int context = route->comm->context;
     return (struct pattern){
-        match_compose(route->comm->context, route->channel, any_source ? 0 : route->peer,
+        match_compose(context, route->channel, any_source ? 0 : route->peer,
                       any_tag ? 0 : route->tag),
         ~((any_source ? match_bits.source_mask : 0) | (any_tag ? match_bits.tag_mask : 0)),
     };

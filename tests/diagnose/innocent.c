@@ -82,11 +82,17 @@ SCENE(transfers)
     }
 }
 
+static int number_in(const char *variable)
+{
+    const char *text = getenv(variable);
+    return text ? (int)strtol(text, NULL, 10) : 1;
+}
+
 /* All but one rank wait, in every way in turn, for about as long as the token needs to set out. */
 SCENE(dawdles)
 {
-    unsigned seed = (unsigned)strtol(getenv("SEED"), NULL, 10);
-    int rounds = (int)strtol(getenv("ROUNDS"), NULL, 10);
+    unsigned seed = (unsigned)number_in("SEED");
+    int rounds = number_in("ROUNDS");
     printf("%d\n", getpid());
     for (int round = 0; round < rounds; round++) {
         int late = rand_r(&seed) % size;

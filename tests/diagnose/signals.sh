@@ -37,26 +37,30 @@ expect_whereabouts() {
         '^  rank 1 +mistakes.c:[0-9]+ .*MPI_Iprobe' '^  ranks 2-3 +@waits +MPI_Recv$'
 }
 
-start_endless_job() {
-    start env --default-signal mpirun "$@" -n 4 mistakes never_ends
-    eventually has_lines out 4
+have_all_arrived() {
+    (expect_whereabouts >/dev/null)
 }
 
 test_time_limit() {
     local limit
     for limit in 1 5 20; do # until the ranks get there in time
         expect_status 124 mpirun --timeout $limit -n 4 mistakes never_ends
-        ! grep -q '^  ranks 2-3 .*MPI_Recv' err || break
+        ! have_all_arrived || break
     done
     expect_whereabouts
 }
 
 test_ctrl_c() {
-    start_endless_job
-    mapfile -t pids <out
-    sleep 0.5
-    kill -INT "$job" "${pids[@]}" # as a terminal does
-    finish 130
+    local pause
+    for pause in 0.2 2 20; do # likewise
+        start env --default-signal mpirun -n 4 mistakes never_ends
+        eventually has_lines out 4
+        mapfile -t pids <out
+        sleep $pause
+        kill -INT "$job" "${pids[@]}" # as a terminal does
+        finish 130
+        ! have_all_arrived || break
+    done
     expect_report 'stopped by signal 2'
     expect_whereabouts
 }
