@@ -1,6 +1,5 @@
 trace_tests = \
 	tests/trace/hosts.sh \
-	tests/trace/hosts.sh \
 	tests/trace/profile.sh \
 	tests/trace/timeline.sh
 TESTS += $(trace_tests)
