@@ -30,6 +30,10 @@ END {
             line = line " " (time ? shown(time) : "-") " |"
             if (i > 1 && time && (!rival || time < rival))
                 rival = time
+            if (i > 1 && time && (key, name[1]) in best) {
+                logs_over[i] += log(time / best[key, name[1]])
+                rows_of[i]++
+            }
         }
         if (rival && (key, name[1]) in best) {
             ratio = rival / best[key, name[1]]
@@ -40,7 +44,12 @@ END {
         }
         print line " |"
     }
-    if (compared)
-        printf "\nGeometric mean of the speed-up over the best other: %.2f. Slower on %d of %d rows.\n\n",
-            exp(logs / compared), slower, compared
+    if (!compared)
+        exit
+    printf "\nGeometric mean of the speed-up over the best other: %.2f. Slower on %d of %d rows.\n",
+        exp(logs / compared), slower, compared
+    for (i = 2; i <= count; i++)
+        if (rows_of[i])
+            printf "Over %s: %.2f, on %d rows.\n", name[i], exp(logs_over[i] / rows_of[i]), rows_of[i]
+    print ""
 }
