@@ -16,6 +16,7 @@
 #include "diagnose/deadlock_report.h"
 #include "net/control.h"
 #include "p2p/brake.h"
+#include "progress/generalized.h"
 
 /* Only to keep the cost down: the proof does not depend on any time. */
 #define PATIENCE (50 * MILLISECOND)
@@ -194,10 +195,14 @@ static void end_visit(int threads)
         post(rank, LETTER_QUESTION, 0, NULL, 0);
 }
 
-/* Below MPI_THREAD_MULTIPLE, no other thread may call MPI while this one waits. */
+/*
+ * Below MPI_THREAD_MULTIPLE, no other thread may call MPI while this one waits. But programs do
+ * complete a generalized request that way.
+ */
 static int threads_that_may_call(void)
 {
-    return lock_is_enabled() ? deadlock_count_threads() - watch.own_threads : 1;
+    return lock_is_enabled() || generalized_pending ? deadlock_count_threads() - watch.own_threads
+                                                    : 1;
 }
 
 /* Returns whether the wait should test its condition now. */

@@ -15,6 +15,8 @@ struct generalized {
     bool freed; /* before it was complete; its handle is still needed for that */
 };
 
+int generalized_pending;
+
 static struct generalized *generalized_of(const struct request *request)
 {
     return CONTAINER_OF(request, struct generalized, request);
@@ -62,11 +64,13 @@ MPI_Request generalized_start(struct generalized_callbacks callbacks)
     MPI_Request handle = MPI_REQUEST_NULL;
     request_issue(&made->request, false, &handle);
     made->request.generalized = true;
+    generalized_pending++;
     return handle;
 }
 
 int generalized_complete(struct request *request)
 {
+    generalized_pending -= !generalized_of(request)->complete;
     generalized_of(request)->complete = true;
     return generalized_of(request)->freed ? generalized_free(request) : MPI_SUCCESS;
 }

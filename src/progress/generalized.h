@@ -10,6 +10,9 @@ struct generalized_callbacks {
     void *state;
 };
 
+/* How many the user has yet to complete. */
+extern int generalized_pending;
+
 MPI_Request generalized_start(struct generalized_callbacks callbacks);
 
 /* These take the place of the usual steps, since the callbacks may fail, and return their errors.

@@ -4,7 +4,7 @@
 . "$SOURCE_DIR/tests/diagnose/lib.sh"
 
 test_ranks_that_take_their_time() {
-    for scene in sleeps holds_lock late_thread; do
+    for scene in sleeps holds_lock late_thread late_completion; do
         expect_silence mpirun -n 3 innocent $scene
     done
     expect_silence sh -c '(sleep 0.5; echo x) | mpirun -n 3 innocent reads_input'

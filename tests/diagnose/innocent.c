@@ -67,6 +67,23 @@ SCENE_AT_LEVEL(late_thread, MPI_THREAD_MULTIPLE)
     pthread_join(thread, NULL);
 }
 
+static void *complete_late(void *request)
+{
+    usleep(NAP_MICROSECONDS);
+    MPI_Grequest_complete(request);
+    return NULL;
+}
+
+SCENE_AT_LEVEL(late_completion, MPI_THREAD_SERIALIZED)
+{
+    pthread_t thread;
+    MPI_Request request;
+    MPI_Grequest_start(NULL, NULL, NULL, NULL, &request);
+    pthread_create(&thread, NULL, complete_late, request);
+    MPI_Wait(&request, IGNORE);
+    pthread_join(thread, NULL);
+}
+
 /* Over a slow link, every rank is idle inside MPI while these are under way. */
 SCENE(transfers)
 {
