@@ -29,8 +29,11 @@ mtype calls[ROUNDS + 1];
 #define all_finished(n) (finished[0] >= n && finished[1] >= n && finished[RANKS - 1] >= n)
 
 inline claim_outbox() {
-    d_step {
-        position = (head % OUTBOX + size > OUTBOX -> head + OUTBOX - head % OUTBOX : head)
+    atomic {
+        if
+        :: head % OUTBOX + size <= OUTBOX -> position = head
+        :: head % OUTBOX != 0 -> position = head + OUTBOX - head % OUTBOX /* it may rewind early */
+        fi
         head = position + size
     }
     do
