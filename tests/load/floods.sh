@@ -15,6 +15,11 @@ test_to_a_receiver_that_is_asleep() {
     expect_small_flood "$(sized 100000 1000000)" asleep derived
 }
 
+test_to_a_receiver_that_is_busy_inside_mpi() {
+    expect_small_flood 1000000 busy
+    ! soaking || expect_small_flood 1000000 busy derived
+}
+
 # No sender may be held back for good.
 test_to_a_receiver_that_waits_for_the_last_message() {
     measure 2 flood "$(sized 300000 1000000)" blocked
