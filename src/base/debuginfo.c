@@ -27,9 +27,9 @@ static struct session {
     Dwfl *dwfl;
 } sessions[SESSION_COUNT];
 
-static bool load_library(void)
+bool debuginfo_load(void)
 {
-    if (library || !(library = dlopen("libdw.so.1", RTLD_NOW)))
+    if (library || !(library = dlopen("libdw.so.1", RTLD_LAZY)))
         return library;
 #define LOOK_UP(name) libdw.name = dlsym(library, #name);
     LIBDW_FUNCTIONS(LOOK_UP)
@@ -48,7 +48,7 @@ static void end_session(struct session *session)
 
 static Dwfl_Module *module_at(pid_t process, uintptr_t address)
 {
-    if (!load_library())
+    if (!debuginfo_load())
         return NULL;
     struct session *session = &sessions[process == getpid() ? OF_SELF : OF_OTHER];
     if (session->process != process) {
@@ -148,7 +148,7 @@ static Dwfl_Module *module_of_file(const char *path)
     static char open_path[PATH_MAX];
     static Dwfl_Module *module;
     struct session *session = &sessions[OF_FILE];
-    if (!load_library())
+    if (!debuginfo_load())
         return NULL;
     if (!session->dwfl || strcmp(path, open_path) != 0) {
         end_session(session);

@@ -55,6 +55,9 @@ struct code_place {
     bool is_in_libc;
 };
 
+/* Whether libdw is there. Calling this early takes its loading off the first question. */
+bool debuginfo_load(void);
+
 /* Where the instruction at `address` comes from, in this process or another of this user's. */
 struct code_place debuginfo_find(pid_t process, uintptr_t address);
 

@@ -1,6 +1,7 @@
 #include "mpirun/recording.h"
 
 #include "base/clock.h"
+#include "base/debuginfo.h"
 #include "mpirun/collector.h"
 #include "mpirun/courier.h"
 #include "mpirun/environment.h"
@@ -142,6 +143,8 @@ void recording_start(void)
 {
     if (role == ELSEWHERE)
         collector_start();
+    if (role == HERE)
+        debuginfo_load(); /* while the ranks start, so as not to lengthen a short job */
 }
 
 void recording_note_exit(int child, int fatal_signal)

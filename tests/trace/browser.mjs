@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Chromium } from "./chromium.mjs";
 
-const browser = await new Chromium().start();
+const browser = await new Chromium("chromium").start();
 
 /** @param {string} name */
 async function open(name) {

@@ -14,16 +14,21 @@ export class Chromium {
   #page = "";
   /** @type {string | undefined} */
   #session;
-  #process = spawn(
-    "chromium",
-    [
-      ...["--headless", "--remote-debugging-pipe", "--user-data-dir=chromium", "--no-first-run"],
-      ...["--disable-gpu", "--disable-background-networking", "--disable-component-update"],
-      ...["--disable-sync", "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND"],
-      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-    ],
-    { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] },
-  );
+  #process;
+
+  /** @param {string} folder For the browser's own files. */
+  constructor(folder) {
+    this.#process = spawn(
+      "chromium",
+      [
+        ...["--headless", "--remote-debugging-pipe", `--user-data-dir=${folder}`, "--no-first-run"],
+        ...["--disable-gpu", "--disable-background-networking", "--disable-component-update"],
+        ...["--disable-sync", "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND"],
+        ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+      ],
+      { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] },
+    );
+  }
 
   async start(width = 1280, height = 800) {
     let held = "";

@@ -44,7 +44,8 @@ export class Overview {
     this.picture = document.createElement("canvas");
     const pen = penFor(this.picture, width, Overview.HEIGHT);
     pen.fillStyle = COMPUTING;
-    pen.fillRect(GUTTER, 2, this.whole.right - GUTTER, Overview.HEIGHT - 4);
+    const shown = run.ranks.reduce((latest, rank) => Math.max(latest, rank.shownUntil), 0);
+    pen.fillRect(GUTTER, 2, this.whole.x(shown) - GUTTER, Overview.HEIGHT - 4);
     drawShares(raster, this.whole, lanes, Overview.HEIGHT - 2, Overview.HEIGHT - 4);
     raster.flush(pen);
     pen.fillStyle = "#555";

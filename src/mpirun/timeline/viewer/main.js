@@ -50,7 +50,8 @@ function layOut() {
   view.fit(width, 0);
   overview.draw(view);
   const top = timeline.getBoundingClientRect().top + scrollY;
-  view.fit(width, Math.max(320, Math.floor(innerHeight - top - 12)));
+  view.fit(width, Math.max(320, Math.floor(innerHeight - top - 30)));
+  byId("more").hidden = !view.hidesLanes;
   raster = new Raster(width, view.height);
   draw();
 }

@@ -34,6 +34,10 @@ export class View {
     return this.width - MARGIN;
   }
 
+  get hidesLanes() {
+    return this.height < AXIS + this.pitch * lanes.length;
+  }
+
   /** Pixels for each nanosecond. */
   get scale() {
     return (this.right - GUTTER) / (this.to - this.from);
@@ -91,7 +95,7 @@ export class View {
   /** As much as can be read at once: the middle of a long run, or the last steps of a failed one. */
   showOpening() {
     const links = messages.count >= tieTimes.count ? messages : tieTimes;
-    const few = links === messages ? clamp(12 * lanes.length, 24, 200) : 12;
+    const few = links === messages ? clamp(8 * lanes.length, 24, 200) : 12;
     if (run.ranks.some((rank) => rank.state === "stopped")) {
       const from = links.count > few ? links.began[links.count - few] : 0;
       const last = Math.max(lastStop(), links.reach[links.count - 1] ?? 0);
