@@ -4,10 +4,10 @@ trace_tests = \
 	tests/trace/timeline.sh
 TESTS += $(trace_tests)
 
-# Not a part of `make check`: it needs Chromium and Node.js.
-browser_tests = tests/trace/browser.sh
-EXTRA_DIST += $(trace_tests) $(browser_tests) tests/trace/browser.mjs tests/trace/chromium.mjs \
-	tests/trace/lib.sh tests/trace/scenes.c
+# Not a part of `make check`: the first needs Chromium and Node.js, and the second `make install`.
+user_tests = tests/trace/browser.sh tests/trace/manual.sh
+EXTRA_DIST += $(trace_tests) $(user_tests) tests/trace/browser.mjs tests/trace/chromium.mjs \
+	tests/trace/lib.sh tests/trace/scenes.c examples/rod.c bench/frames.mjs bench/profile-cost
 
 # Built as a student would, whatever CFLAGS says: the tests look at lines.
 check_SCRIPTS = tests/trace/scenes
