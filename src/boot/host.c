@@ -20,7 +20,6 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/settings.h"
 #include "boot/cpu_quota.h"
 #include "boot/identity.h"
 #include "boot/job.h"
@@ -107,7 +106,6 @@ void host_offer(void)
     header->facts.start_time = clock_nanoseconds();
     header->cpu_quota = job.local_size > 1 ? cpu_quota("") : CPU_QUOTA_NONE;
     header->facts.share_limit = file_size_limit();
-    header->facts.shared_collectives = settings.shared_collectives;
 
     char *identity = identity_describe(), *offer;
     if (asprintf(&offer, "/proc/%d/fd/%d\n%s", getpid(), file, identity) < 0)
@@ -149,8 +147,7 @@ void host_attach(bool threaded)
         memset(&mine, 0xff, sizeof mine); /* the machine has more CPUs than the set holds */
     host_lock();
     CPU_OR(&header->cpus, &header->cpus, &mine);
-    /* A rank's threads would share its outbox, where one could hold up the others for ever. */
-    header->facts.shared_collectives &= !threaded;
+    header->facts.threaded |= threaded;
     host = header->facts;
     host_unlock();
 }
@@ -180,7 +177,7 @@ void host_start(void)
     host_barrier();
     take_turn_on_cores();
     close(file);
-    host.shared_collectives = header->facts.shared_collectives;
+    host.threaded = header->facts.threaded;
     host.cores = MIN(CPU_COUNT(&header->cpus), header->cpu_quota);
     host.crowded = job.local_size > host.cores;
 }

@@ -6,12 +6,12 @@
 #include <stdint.h>
 
 extern struct host {
-    int64_t start_time;      /* of the leader, on base/clock.h */
-    int64_t shm_free;        /* bytes free in /dev/shm when the job began */
-    int64_t share_limit;     /* on the sum of host_share(), from `ulimit -f` */
-    int cores;               /* that the ranks may use; known after host_start() */
-    bool crowded;            /* ranks outnumber those cores; likewise */
-    bool shared_collectives; /* the setting, unless any rank is threaded; likewise */
+    int64_t start_time;  /* of the leader, on base/clock.h */
+    int64_t shm_free;    /* bytes free in /dev/shm when the job began */
+    int64_t share_limit; /* on the sum of host_share(), from `ulimit -f` */
+    int cores;           /* that the ranks may use; known after host_start() */
+    bool crowded;        /* ranks outnumber those cores; likewise */
+    bool threaded;       /* any of its ranks has MPI_THREAD_MULTIPLE; likewise */
 } host;
 
 /* Before job_exchange(): the host's leader creates the shared memory and publishes it. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/settings.h"
 #include "boot/host.h"
 #include "boot/job.h"
 #include "comm/block.h"
@@ -70,7 +71,7 @@ static bool lives_on_this_host(const struct group *group)
 
 struct board *board_join(const struct group *group, uint64_t key)
 {
-    if (!host.shared_collectives || group->size == 1 || group->size > MAX_RANKS ||
+    if (!settings.shared_collectives || group->size == 1 || group->size > MAX_RANKS ||
         !lives_on_this_host(group))
         return NULL;
     struct board_cursor *cursors = block_join(key, group->size);

@@ -31,6 +31,12 @@ struct comm *comm_create(struct group *group, struct group *peers, int context)
 
 void comm_join_board(struct comm *comm)
 {
+    /*
+     * A rank has one outbox, in which one thread could hold up the others for ever. So among
+     * threads only MPI_COMM_WORLD, whose collectives never overlap, has a board.
+     */
+    if (host.threaded && comm->context != CONTEXT_WORLD)
+        return;
     /* While a communicator lives, no other has the same first member with the same context. */
     uint64_t key = (uint64_t)comm->group->members[0] << 32 | (uint32_t)comm->peer_contexts[0];
     comm->board = board_join(comm->group, key);

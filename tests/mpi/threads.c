@@ -43,6 +43,16 @@ static void make_and_use_objects(int thread, int round)
     MPI_Comm_free(&made);
 }
 
+/* Through shared memory, while the other threads are in collectives of their own. */
+static void use_the_world(int round)
+{
+    int count = round % 2 ? 50000 : 1, *data = calloc(count, sizeof *data);
+    data[count - 1] = round;
+    MPI_Allreduce(MPI_IN_PLACE, data, count, MPI_INT, MPI_SUM, WORLD);
+    EXPECT_EQ(data[count - 1], size * round);
+    free(data);
+}
+
 static void *work(void *argument)
 {
     int thread = (int)(intptr_t)argument, is_main;
@@ -51,6 +61,8 @@ static void *work(void *argument)
     for (int round = 0; round < ROUNDS; round++) {
         pass_messages(thread, round);
         make_and_use_objects(thread, round);
+        if (thread == 1)
+            use_the_world(round);
     }
     if (thread == 0)
         MPI_Grequest_complete(generalized);
@@ -65,10 +77,10 @@ void run_tests(void)
     EXPECT_EQ(level, MPI_THREAD_MULTIPLE);
     MPI_Grequest_start(NULL, NULL, NULL, NULL, &generalized);
     MPI_Request request = generalized;
-    for (intptr_t i = 0; i < THREADS; i++) {
+    for (intptr_t i = 0; i < THREADS; i++)
         MPI_Comm_dup(WORLD, &comms[i]);
+    for (intptr_t i = 0; i < THREADS; i++)
         pthread_create(&threads[i], NULL, work, (void *)i);
-    }
     MPI_Waitany(1, &request, &level, MPI_STATUS_IGNORE);
     for (int i = 0; i < THREADS; i++) {
         pthread_join(threads[i], NULL);
