@@ -1,5 +1,6 @@
 /*
  * Usage: bench [ROW...] [SIZE...]
+ * With BENCH_THREADED set, it asks for MPI_THREAD_MULTIPLE, as mpi4py does.
  * Prints "ROW SIZE MICROSECONDS" for each, the time of one operation in the best of a few batches.
  */
 #include "bench.h"
@@ -77,7 +78,7 @@ static int is_wanted(const struct row *row, char **arguments)
 
 static void measure_sizes(const struct row *row, char **arguments)
 {
-    static const int usual[] = {8, 1000, 20000, 300000, 4 << 20, MAX_SIZE};
+    static const int usual[] = {8, 777, 12345, 70001, 1000003, MAX_SIZE};
     int any_given = 0;
     for (; row->max_size && *arguments; arguments++) {
         size = (int)strtol(*arguments, NULL, 10);
@@ -94,7 +95,8 @@ static void measure_sizes(const struct row *row, char **arguments)
 
 int main(int argc, char **argv)
 {
-    MPI_Init(&argc, &argv);
+    int level = getenv("BENCH_THREADED") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
+    MPI_Init_thread(&argc, &argv, level, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     sent = malloc(BUFFER_SIZE);
