@@ -11,9 +11,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -72,18 +74,31 @@ static char *describe_command(const struct options *options)
     return command;
 }
 
+/* A journal is a file, so `ulimit -f` applies to it. */
+static int64_t events_for_each_of(int size)
+{
+    struct rlimit limit;
+    must(getrlimit(RLIMIT_FSIZE, &limit), "read the limit on file sizes");
+    if (limit.rlim_cur < journal_size(size, 1))
+        die(STATUS_LAUNCH_FAILED, "recording needs files of %zu bytes, which `ulimit -f` forbids",
+            journal_size(size, 1));
+    rlim_t room = (limit.rlim_cur - journal_size(size, 0)) / sizeof(struct journal_event);
+    return (int64_t)MIN(room, (rlim_t)(MAX_EVENTS / size));
+}
+
 /* The files are made now, so that a wrong path does not cost the user a run. */
 static bool begin(const struct options *options, const struct layout *layout)
 {
+    if (!options->profile && !options->traces[TRACE_PAGE] && !options->traces[TRACE_EVENTS])
+        return false;
+    int64_t events = events_for_each_of(layout->size);
     for (int format = 0; format < TRACE_FORMATS; format++) {
         const char *path = options->traces[format];
         if (path && !(trace_files[format] = fopen(path, "we")))
             die(STATUS_USAGE, "--trace: cannot write '%s': %s", path, strerror(errno));
         if (path)
-            run.event_capacity = MAX_EVENTS / layout->size;
+            run.event_capacity = events;
     }
-    if (!options->profile && !run.event_capacity)
-        return false;
     wishes = options;
     run.size = layout->size;
     run.command = describe_command(options);
@@ -160,6 +175,7 @@ static bool write_traces(FILE *messages)
     const char *speaker = program_invocation_short_name;
     struct timeline timeline = timeline_make(&run);
     bool succeeded = true;
+    signal(SIGXFSZ, SIG_IGN); /* to get an error instead; no child is left to inherit it */
     for (int format = 0; format < TRACE_FORMATS; format++) {
         FILE *file = trace_files[format];
         if (!file)

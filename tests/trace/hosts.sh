@@ -32,6 +32,13 @@ test_messages_between_hosts() {
     done
 }
 
+test_a_rank_that_cannot_reach_mpirun_runs_all_the_same() {
+    local secret=0123456789abcdef0123456789abcdef
+    MPI_LITE_COLLECTOR="0 1 $secret $secret n1 10.9.9.1" run mpirun --runtime orterun --host n2 \
+        scenes sends_first
+    expect_match err 'rank 0 on n2 is not recorded: it cannot reach port 1 of n1'
+}
+
 # The runtimes kill the ranks' supervisors at once.
 test_a_deadlock_between_hosts() {
     for runtime in "${runtimes[@]}"; do

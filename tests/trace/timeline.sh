@@ -104,4 +104,14 @@ test_files_that_will_not_do() {
     expect_error 125 'cannot write full.html: No space' mpirun -n 2 --trace full.html scenes laps
 }
 
+test_a_limit_on_file_sizes() {
+    ulimit -f 20000
+    run "${mpirun[@]}" -n 2 scenes laps
+    expect_message_count 2
+    ROUNDS=100000 expect_status 125 "${mpirun[@]}" -n 1 scenes laps
+    expect_match err 'cannot write run.json: File too large'
+    ulimit -f 100
+    expect_error 125 'ulimit -f' mpirun --profile scenes laps
+}
+
 run_tests "$@"
