@@ -42,7 +42,7 @@ static struct buffer arg_target_buffer(struct call *call, const struct buffer_na
     struct datatype *type = handle_find(datatype, HANDLE_DATATYPE);
     if (call_ok(call) && !(type && type->committed && (uint64_t)count <= (uint64_t)type->max_count))
         call_reject(call, arg_explain_buffer(*names, NULL, count, datatype));
-    return (struct buffer){.count = count, .type = type};
+    return type ? (struct buffer){.count = count, .type = type} : buffer_of_bytes(NULL, 0);
 }
 
 static struct access arg_access(struct call *call, const struct buffer_names *names,
@@ -226,6 +226,8 @@ API(MPI_Compare_and_swap)
     REQUIRE(&call, access.target.type->basic->group & comparable, MPI_ERR_TYPE,
             "datatype = %s is not an integer, logical or byte type",
             datatype_label(access.target.type));
+    if (!call_ok(&call))
+        return call_end(&call);
     struct buffer origin = ARG_ITEM(&call, origin_addr);
     struct buffer compare = ARG_ITEM(&call, compare_addr);
     char both[2 * SWAP_MAX_SIZE]; /* small enough to go inline, so it need not outlast the call */
