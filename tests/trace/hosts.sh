@@ -16,6 +16,8 @@ if command -v slurmctld slurmd srun munged | has_lines /dev/stdin 4; then
     runtimes+=(srun)
 fi
 
+echo "runtimes: ${runtimes[*]}"
+
 test_the_clocks_differ() {
     on_n2 cat /proc/self/timens_offsets >there
     ! cmp -s there /proc/self/timens_offsets || fail "both hosts have one clock"
