@@ -44,14 +44,15 @@ static unsigned note_cycle(struct finding *finding, const struct stall *stalls, 
     return kinds;
 }
 
-static void note_cycle_and_cure(struct finding *finding, const struct stall *stalls)
+/* A hint points to a message that was sent, or to another cause than the order of the calls. */
+static void note_cycle_and_cure(struct finding *finding, const struct stall *stalls, bool has_hint)
 {
     int first = STALL_NOBODY;
     for (int rank = 0; rank < job.size && first == STALL_NOBODY; rank++)
         first = cycle_from(stalls, rank);
     unsigned kinds = first == STALL_NOBODY ? 0 : note_cycle(finding, stalls, first);
     const unsigned sends = 1U << STALL_SEND | 1U << STALL_SMALL_SEND;
-    if (kinds == 1U << STALL_RECEIVE) {
+    if (kinds == 1U << STALL_RECEIVE && !has_hint) {
         finding_note(finding,
                      "Each receives before it sends. Let one send first, or use MPI_Sendrecv.");
     } else if (kinds && !(kinds & ~sends)) {
@@ -97,7 +98,7 @@ void deadlock_report(const struct stall *stalls)
             if (*stall->hints[i] && hints++ < MAX_HINTS)
                 finding_note(&finding, "%s", stall->hints[i]);
     }
-    note_cycle_and_cure(&finding, stalls);
+    note_cycle_and_cure(&finding, stalls, hints > 0);
     bool was_deserted = note_departed_rank(&finding, stalls);
 
     bool any_collective = any_stall(stalls, STALL_COLLECTIVE);
