@@ -201,8 +201,8 @@ static void end_visit(int threads)
  */
 static int threads_that_may_call(void)
 {
-    return lock_is_enabled() || generalized_pending ? deadlock_count_threads() - watch.own_threads
-                                                    : 1;
+    return lock_is_enabled() || generalized_alive ? deadlock_count_threads() - watch.own_threads
+                                                  : 1;
 }
 
 /* Returns whether the wait should test its condition now. */

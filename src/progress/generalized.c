@@ -15,7 +15,7 @@ struct generalized {
     bool freed; /* before it was complete; its handle is still needed for that */
 };
 
-int generalized_pending;
+int generalized_alive;
 
 static struct generalized *generalized_of(const struct request *request)
 {
@@ -53,6 +53,7 @@ static int query(struct request *request, MPI_Status *status)
 
 static void destroy(struct request *request)
 {
+    generalized_alive--;
     free(generalized_of(request));
 }
 
@@ -64,13 +65,12 @@ MPI_Request generalized_start(struct generalized_callbacks callbacks)
     MPI_Request handle = MPI_REQUEST_NULL;
     request_issue(&made->request, false, &handle);
     made->request.generalized = true;
-    generalized_pending++;
+    generalized_alive++;
     return handle;
 }
 
 int generalized_complete(struct request *request)
 {
-    generalized_pending -= !generalized_of(request)->complete;
     generalized_of(request)->complete = true;
     return generalized_of(request)->freed ? generalized_free(request) : MPI_SUCCESS;
 }

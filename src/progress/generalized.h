@@ -10,8 +10,8 @@ struct generalized_callbacks {
     void *state;
 };
 
-/* How many the user has yet to complete. */
-extern int generalized_pending;
+/* How many exist. */
+extern int generalized_alive;
 
 MPI_Request generalized_start(struct generalized_callbacks callbacks);
 

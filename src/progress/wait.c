@@ -73,23 +73,27 @@ static void sleep_once(struct wait *wait, int64_t idle_time)
     }
 }
 
-static void give_up_core(struct wait *wait)
+/* Returns whether the wait has gone on for so long that it should test its condition anyway. */
+static bool give_up_core(struct wait *wait)
 {
     /* Most waits end within these few yields, and never read the clock. */
     unsigned free_yields = wait->counter ? YIELDS_IN_A_COLLECTIVE : YIELDS_IN_A_CROWD;
     unsigned yields = wait->yields++;
     if (yields < free_yields) {
         sched_yield();
-        return;
+        return false;
     }
     int64_t now = clock_nanoseconds();
     if (yields == free_yields)
         wait->idle_since = now;
     int64_t idle_time = now - wait->idle_since;
-    if (idle_time < YIELD_TIME && presence_awake_count() <= MAX_YIELDERS_PER_CORE * host.cores)
+    if (idle_time < YIELD_TIME && presence_awake_count() <= MAX_YIELDERS_PER_CORE * host.cores) {
         sched_yield();
-    else if (!idle_hook || !idle_hook(wait, now))
+        return false;
+    }
+    if (!idle_hook || !idle_hook(wait, now))
         sleep_once(wait, idle_time);
+    return true;
 }
 
 /* When cores are short, spinning pays only if nobody needs this one, or the awaited rank works on
@@ -140,11 +144,11 @@ bool wait_step(struct wait *wait)
         wait->spins += polls;
     } else if (host.crowded) {
         presence_set_away(true);
-        give_up_core(wait);
+        happened = give_up_core(wait);
         presence_set_away(false);
         presence_note_cpu();
     } else {
-        give_up_core(wait);
+        happened = give_up_core(wait);
     }
     return happened;
 }
