@@ -24,17 +24,19 @@ static void require(int condition)
 /* Rank 1 sends small derived types, and rank 0 receives only once all have arrived. */
 static void flood(int messages, int count, int synchronous)
 {
-    static int out[8192], in[8192];
+    static int in[8192];
+    int *out = calloc(messages + 2 * count, sizeof *out);
+    for (int i = 0; i < messages; i++)
+        out[i] = i;
     MPI_Request *requests = malloc(messages * sizeof *requests);
     MPI_Datatype every_other;
     MPI_Type_vector(count, 1, 2, MPI_INT, &every_other);
     MPI_Type_commit(&every_other);
     for (int i = 0; i < messages && rank == 1; i++) {
-        out[0] = i;
         if (synchronous)
-            MPI_Issend(out, 1, every_other, 0, 0, WORLD, &requests[i]);
+            MPI_Issend(&out[i], 1, every_other, 0, 0, WORLD, &requests[i]);
         else
-            MPI_Isend(out, 1, every_other, 0, 0, WORLD, &requests[i]);
+            MPI_Isend(&out[i], 1, every_other, 0, 0, WORLD, &requests[i]);
     }
     if (rank < 2)
         MPI_Sendrecv(NULL, 0, MPI_INT, !rank, 1, NULL, 0, MPI_INT, !rank, 1, WORLD,
@@ -47,6 +49,7 @@ static void flood(int messages, int count, int synchronous)
         MPI_Waitall(messages, requests, MPI_STATUSES_IGNORE);
     MPI_Type_free(&every_other);
     free(requests);
+    free(out);
 }
 
 static void early_messages(void)
