@@ -1,7 +1,3 @@
-/*
- * The shared memory is a memfd, which peers open through /proc. It has no name for another user to
- * find or for a killed job to leave behind, and it takes nothing from a container's small /dev/shm.
- */
 #include "boot/host.h"
 
 #include <assert.h>
@@ -20,6 +16,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/memory_file.h"
 #include "boot/cpu_quota.h"
 #include "boot/identity.h"
 #include "boot/job.h"
@@ -94,8 +91,8 @@ void host_offer(void)
 {
     if (job.local_rank != 0)
         return;
-    file = memfd_create("mpi-lite", MFD_CLOEXEC);
-    if (file < 0 || fchmod(file, S_IRUSR | S_IWUSR) != 0)
+    file = memory_file_create("mpi-lite", 0);
+    if (file < 0)
         error_fatal("cannot create shared memory: %s", strerror(errno));
     header = host_share(sizeof *header);
     init_synchronization();
@@ -108,7 +105,7 @@ void host_offer(void)
     header->facts.share_limit = file_size_limit();
 
     char *identity = identity_describe(), *offer;
-    if (asprintf(&offer, "/proc/%d/fd/%d\n%s", getpid(), file, identity) < 0)
+    if (asprintf(&offer, MEMORY_FILE_PATH "\n%s", getpid(), file, identity) < 0)
         error_fatal("out of memory: cannot describe this rank");
     job_publish(LEADER_KEY, offer, strlen(offer) + 1);
     free(offer);

@@ -1,4 +1,3 @@
-/* A segment is a memfd, for the reasons that host.c gives. */
 #include "boot/segment.h"
 
 #include <errno.h>
@@ -6,9 +5,10 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
+
+#include "base/memory_file.h"
 
 /* The kernel would answer these with a signal: the first at once, the second at a later store. */
 static int check_room(size_t size)
@@ -27,14 +27,9 @@ int segment_offer(size_t size, struct segment_name *name)
     int failure = check_room(size);
     if (failure)
         return failure;
-    int file = memfd_create("mpi-lite-window", MFD_CLOEXEC);
+    int file = memory_file_create("mpi-lite-window", size);
     if (file < 0)
         return errno;
-    if (fchmod(file, S_IRUSR | S_IWUSR) != 0 || ftruncate(file, (off_t)size) != 0) {
-        failure = errno;
-        close(file);
-        return failure;
-    }
     *name = (struct segment_name){getpid(), file};
     return 0;
 }
@@ -47,7 +42,7 @@ void segment_withdraw(struct segment_name name)
 int segment_map(struct segment_name name, size_t size, struct segment *segment)
 {
     char path[64];
-    snprintf(path, sizeof path, "/proc/%d/fd/%d", name.process, name.file);
+    snprintf(path, sizeof path, MEMORY_FILE_PATH, name.process, name.file);
     int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return errno;

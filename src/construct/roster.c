@@ -18,7 +18,7 @@ struct member member_enrol(int64_t color, int key, bool for_intercomm)
     return self;
 }
 
-void member_withdraw(const struct member *self)
+static void member_withdraw(const struct member *self)
 {
     context_release(self->context);
     context_release(self->local_context);

@@ -18,7 +18,6 @@ struct roster {
 
 /* This rank's entry, with new contexts unless `color` is MPI_UNDEFINED. */
 struct member member_enrol(int64_t color, int key, bool for_intercomm);
-void member_withdraw(const struct member *self);
 
 struct roster roster_new(int count);
 

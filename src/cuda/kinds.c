@@ -11,7 +11,7 @@
 /* It begins like the string that it stands for, so MPI_Alloc_mem can read it as it is. */
 #define NOT_YET_KNOWN HOST_KINDS ",(cuda, if it is there)"
 
-const char *memory_kinds_supported(void)
+static const char *memory_kinds_supported(void)
 {
     return cuda_start() == MPI_SUCCESS ? HOST_KINDS ",cuda" : HOST_KINDS;
 }

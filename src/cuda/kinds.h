@@ -5,10 +5,7 @@
 
 #include "base/info.h"
 
-/* "mpi,system", and ",cuda" if there is a driver and a device. Finding out initializes CUDA. */
-const char *memory_kinds_supported(void);
-
-/* Sets mpi_memory_alloc_kinds to a mark that stands for that string, and so initializes nothing. */
+/* Sets mpi_memory_alloc_kinds to a mark, since finding the true value initializes CUDA. */
 struct info *memory_kinds_announce(struct info *info);
 
 /* A value, which may be NULL, as the program is to see it. */

@@ -1,10 +1,10 @@
 #include "mpirun/leak_checkers.h"
 
+#include "base/memory_file.h"
 #include "mpirun/environment.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 /* A correct program may send padding, and UCX's own headers have some. The third part of a sendmsg
@@ -26,11 +26,11 @@ void leak_checkers_excuse_pmix(struct strings *environment)
 {
     for (size_t i = 0; i < COUNT_OF(checkers); i++) {
         /* It stays open, and so has a name under /proc, for as long as the job runs. */
-        int file = must(memfd_create("suppressions", MFD_CLOEXEC), "create a file in memory");
+        int file = must(memory_file_create("suppressions", 0), "create a file in memory");
         must(dprintf(file, "%s", checkers[i].suppressions), "write a file in memory");
         const char *users = environment_get(environment, checkers[i].variable);
-        char *value =
-            text("%s/proc/%d/fd/%d %s", checkers[i].option, getpid(), file, users ? users : "");
+        char *value = text("%s" MEMORY_FILE_PATH " %s", checkers[i].option, getpid(), file,
+                           users ? users : "");
         environment_set_value(environment, checkers[i].variable, value);
         free(value);
     }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/debuginfo.h"
+#include "base/memory_file.h"
 #include "mpirun/collector.h"
 #include "mpirun/courier.h"
 #include "mpirun/environment.h"
@@ -47,11 +48,9 @@ static struct journal *map_journal(int file, int size, int64_t events)
 
 static struct journal *share_journal(int size, int64_t events, struct strings *environment)
 {
-    const char *action = "make a file in memory";
-    int file = must(memfd_create("mpi-lite-journal", MFD_CLOEXEC), action);
-    must(fchmod(file, S_IRUSR | S_IWUSR), action);
-    must(ftruncate(file, (off_t)journal_size(size, events)), action);
-    char *path = text("/proc/%d/fd/%d", getpid(), file);
+    int file = must(memory_file_create("mpi-lite-journal", journal_size(size, events)),
+                    "make a file in memory");
+    char *path = text(MEMORY_FILE_PATH, getpid(), file);
     environment_set_value(environment, JOURNAL_VARIABLE, path);
     free(path);
     return map_journal(file, size, events);

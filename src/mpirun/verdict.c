@@ -1,13 +1,12 @@
 #include "mpirun/verdict.h"
 
 #include "base/finding_file.h"
+#include "base/memory_file.h"
 #include "base/whereabouts.h"
 #include "mpirun/environment.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -22,9 +21,8 @@ static int job_size;
 void verdict_expect_answers(int rank_count, struct strings *environment)
 {
     if (answers < 0) {
-        answers = must(memfd_create("mpi-lite", MFD_CLOEXEC), "make a file in memory");
-        must(fchmod(answers, S_IRUSR | S_IWUSR), "make a file in memory");
-        answers_path = text("/proc/%d/fd/%d", getpid(), answers);
+        answers = must(memory_file_create("mpi-lite", 0), "make a file in memory");
+        answers_path = text(MEMORY_FILE_PATH, getpid(), answers);
         job_size = rank_count;
         excuses = allocate(job_size, sizeof *excuses);
     }

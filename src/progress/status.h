@@ -24,11 +24,6 @@ static inline void status_set_size(MPI_Status *status, int64_t size)
     memcpy(&status->MPI_internal[STATUS_SIZE_FIELD], &size, sizeof size);
 }
 
-static inline bool status_is_cancelled(const MPI_Status *status)
-{
-    return status->MPI_internal[STATUS_CANCELLED_FIELD];
-}
-
 static inline void status_set_cancelled(MPI_Status *status, bool cancelled)
 {
     status->MPI_internal[STATUS_CANCELLED_FIELD] = cancelled;
