@@ -15,8 +15,7 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = mpi-lite.pc
 
 include src/local.mk
-include src/io/local.mk
-include src/rma/local.mk
+include src/backtrace/local.mk
 include src/mpicc/local.mk
 include src/mpirun/local.mk
 include man/local.mk

@@ -1,9 +1,5 @@
 libcore_la_SOURCES += \
-    src/io/access.h src/io/collective.c src/io/disk.c src/io/disk.h src/io/file.c src/io/file.h \
-    src/io/hints.c src/io/hints.h src/io/independent.c src/io/operation.c src/io/operation.h \
-    src/io/payload.c src/io/payload.h src/io/pointer.c src/io/pointer.h src/io/verdict.c \
-    src/io/verdict.h src/io/view.c src/io/view.h src/io/aggregator.c src/io/aggregator.h \
-    src/datatype/comb.c src/datatype/comb.h src/datatype/external32_shape.c \
-    src/datatype/external32_shape.h src/datatype/survey.c src/datatype/survey.h
-
-libmpi_lite_la_SOURCES += src/api/file_access.c src/api/files.c src/api/files.h
+    src/io/access.h src/io/aggregator.c src/io/aggregator.h src/io/collective.c src/io/disk.c \
+    src/io/disk.h src/io/file.c src/io/file.h src/io/hints.c src/io/hints.h src/io/independent.c \
+    src/io/operation.c src/io/operation.h src/io/payload.c src/io/payload.h src/io/pointer.c \
+    src/io/pointer.h src/io/verdict.c src/io/verdict.h src/io/view.c src/io/view.h

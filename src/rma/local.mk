@@ -1,10 +1,6 @@
 libcore_la_SOURCES += \
-    src/boot/segment.c src/boot/segment.h src/net/remote.c src/net/remote.h src/rma/access.c \
-    src/rma/access.h src/rma/action.c src/rma/action.h src/rma/command.c src/rma/command.h \
-    src/rma/epoch.c src/rma/epoch.h src/rma/lock.c src/rma/lock.h src/rma/regions.c \
-    src/rma/regions.h src/rma/server.c src/rma/server.h src/rma/sharing.c src/rma/sharing.h \
-    src/rma/signals.c src/rma/signals.h src/rma/transfer.c src/rma/transfer.h src/rma/window.c \
-    src/rma/window.h src/rma/words.c src/rma/words.h
-
-libmpi_lite_la_SOURCES += \
-    src/api/window_access.c src/api/window_epochs.c src/api/windows.c src/api/windows.h
+    src/rma/access.c src/rma/access.h src/rma/action.c src/rma/action.h src/rma/command.c \
+    src/rma/command.h src/rma/epoch.c src/rma/epoch.h src/rma/lock.c src/rma/lock.h \
+    src/rma/regions.c src/rma/regions.h src/rma/server.c src/rma/server.h src/rma/sharing.c \
+    src/rma/sharing.h src/rma/signals.c src/rma/signals.h src/rma/transfer.c src/rma/transfer.h \
+    src/rma/window.c src/rma/window.h src/rma/words.c src/rma/words.h
