@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,18 @@ static struct session {
     pid_t process;
     Dwfl *dwfl;
 } sessions[SESSION_COUNT];
+
+static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+void debuginfo_lock(void)
+{
+    pthread_mutex_lock(&mutex);
+}
+
+void debuginfo_unlock(void)
+{
+    pthread_mutex_unlock(&mutex);
+}
 
 bool debuginfo_load(void)
 {

@@ -55,6 +55,10 @@ struct code_place {
     bool is_in_libc;
 };
 
+/* For threads that break their thread level, which nothing else keeps apart. It nests. */
+void debuginfo_lock(void);
+void debuginfo_unlock(void);
+
 /* Whether libdw is there. Calling this early takes its loading off the first question. */
 bool debuginfo_load(void);
 

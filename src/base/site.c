@@ -61,8 +61,10 @@ const struct location *site_location(struct site site)
 {
     size_t index = hash_bits((uintptr_t)site.caller, CACHE_BITS);
     if (unlikely(cache[index].caller != site.caller)) {
+        debuginfo_lock();
         cache[index].location = find_location(site.caller);
         cache[index].caller = site.caller;
+        debuginfo_unlock();
     }
     return &cache[index].location;
 }

@@ -16,7 +16,7 @@ static bool checks_threads, records;
 static bool any_thread_may_call;
 static pthread_t main_thread;
 
-/* The entry point that some thread is in, and its caller. */
+/* The entry point that some thread is in, and a moment later its caller. */
 static const char *_Atomic occupant;
 static const void *_Atomic occupants_caller;
 static _Thread_local int depth;
@@ -75,8 +75,9 @@ static void occupy(struct site site)
          !atomic_compare_exchange_strong(&occupant, &other, site.function); other = NULL) {
         if (is_always_safe(site.function))
             return;
-        if (!is_always_safe(other))
-            end_for_overlap(site, (struct site){other, occupants_caller});
+        const void *others_caller = occupants_caller;
+        if (others_caller && !is_always_safe(other))
+            end_for_overlap(site, (struct site){other, others_caller});
         sched_yield();
     }
     is_occupant = true;
@@ -108,8 +109,10 @@ void observer_leave(void)
     if (depth && --depth == 0) {
         if (is_recorded)
             recorder_leave();
-        if (is_occupant)
+        if (is_occupant) {
+            atomic_store_explicit(&occupants_caller, NULL, memory_order_relaxed);
             atomic_store_explicit(&occupant, NULL, memory_order_release);
+        }
         is_occupant = false;
     }
     lock_drop();

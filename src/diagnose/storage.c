@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/debuginfo.h"
 #include "base/error.h"
 #include "base/once.h"
 #include "datatype/footprint.h"
@@ -140,9 +141,12 @@ static void check_types(const struct buffer *buffer, const char *name,
 
 void storage_check(const struct buffer *buffer, const char *name)
 {
+    if (!buffer_size(buffer) || buffer->gpu || was_just_checked(buffer))
+        return;
+    debuginfo_lock();
     struct variable variable;
-    if (buffer_size(buffer) && !buffer->gpu && !was_just_checked(buffer) &&
-        variable_find(footprint_block_at(buffer, 0).start, &variable) &&
+    if (variable_find(footprint_block_at(buffer, 0).start, &variable) &&
         check_size(buffer, name, &variable))
         check_types(buffer, name, &variable);
+    debuginfo_unlock();
 }

@@ -40,7 +40,9 @@ test_leaks() {
 
 test_thread_levels() {
     expect_one 0 2 not_the_main_thread 'only from the thread that started MPI' '@ask_size'
-    expect_one 70 1 two_threads_at_once 'another thread is in MPI too' '@ask_size' '@in_thread'
+    for _ in {1..30}; do # the threads race for the debug information too
+        expect_one 70 1 two_threads_at_once 'another thread is in MPI too' '@ask_size' '@in_thread'
+    done
 }
 
 test_variables_that_are_too_small() {
