@@ -95,19 +95,52 @@ static int compare_ranks(const void *a, const void *b)
     return *(const int *)a - *(const int *)b;
 }
 
-static void read_local_ranks(void)
+/* Returns whether this rank is among them. */
+static bool add_listed_peers(void)
 {
     pmix_value_t *peers = get(PMIX_RANK_WILDCARD, PMIX_LOCAL_PEERS, true);
     if (!peers)
-        error_fatal("the launcher does not say which ranks share this host");
-    size_t capacity = 0;
+        return false;
+    bool has_self = false;
     char *rest = NULL;
-    for (char *item = strtok_r(peers->data.string, ",", &rest); item;
+    for (char *item = strtok_r(peers->data.string, ",", &rest); item && job.local_size < job.size;
          item = strtok_r(NULL, ",", &rest)) {
-        job.local_ranks = memory_grow(job.local_ranks, &capacity, job.local_size + 1, sizeof(int));
-        job.local_ranks[job.local_size++] = (int)strtol(item, NULL, 10);
+        int rank = (int)strtol(item, NULL, 10);
+        job.local_ranks[job.local_size++] = rank;
+        has_self |= rank == job.rank;
     }
     release(peers);
+    return has_self;
+}
+
+static pmix_value_t *host_name_of(int rank)
+{
+    pmix_value_t *name = get(rank, PMIX_HOSTNAME, true);
+    if (!name)
+        error_fatal("the launcher does not say which ranks share this host");
+    return name;
+}
+
+static void add_peers_by_host_name(void)
+{
+    pmix_value_t *ours = host_name_of(job.rank);
+    for (int rank = 0; rank < job.size; rank++) {
+        pmix_value_t *theirs = host_name_of(rank);
+        if (strcmp(ours->data.string, theirs->data.string) == 0)
+            job.local_ranks[job.local_size++] = rank;
+        release(theirs);
+    }
+    release(ours);
+}
+
+static void read_local_ranks(void)
+{
+    job.local_ranks = memory_alloc(job.size, sizeof(int));
+    /* Under orterun, PMIx 6.1 gives another host's list if rank 0 is not on the launcher's host. */
+    if (!add_listed_peers()) {
+        job.local_size = 0;
+        add_peers_by_host_name();
+    }
     qsort(job.local_ranks, job.local_size, sizeof(int), compare_ranks);
     job.local_rank = job_local_rank_of(job.rank);
 }
