@@ -11,7 +11,7 @@ $2 ~ / ranks, / {
     next
 }
 
-$(NF - 1) + 0 > 0 && NF > 4 {
+NF > 4 && $(NF - 1) + 0 > 0 {
     if (!($2 in line_of))
         names[line_of[$2] = ++lines] = $2
     speed_up = $(NF - 1) + 0
