@@ -20,6 +20,17 @@ static void exchange(void *out, MPI_Datatype out_type, void *in, MPI_Datatype in
 }
 
 /* Data that is never set may travel, as padding does, and must not taint what follows it. */
+static void receive_large_message_late(void)
+{
+    static char large[20000];
+    if (rank == 1)
+        MPI_Send(large, sizeof large, MPI_CHAR, 0, 1, WORLD);
+    if (rank == 0) {
+        MPI_Probe(1, 1, WORLD, MPI_STATUS_IGNORE);
+        MPI_Recv(large, sizeof large, MPI_CHAR, 1, 1, WORLD, MPI_STATUS_IGNORE);
+    }
+}
+
 static void be_correct(void)
 {
     for (int i = 0; i < 4; i++) {
@@ -104,6 +115,7 @@ int main(int argc, char **argv)
     MPI_Type_vector(COUNT, 1, 2, MPI_INT, &every_other);
     MPI_Type_commit(&every_other);
     be_correct();
+    receive_large_message_late();
     for (int word = 1; word < argc; word++) {
         int *ints = calloc(2 * COUNT - 2, sizeof *ints);
         for (size_t i = 0; i < sizeof bugs / sizeof *bugs; i++)
