@@ -19,7 +19,6 @@ static void exchange(void *out, MPI_Datatype out_type, void *in, MPI_Datatype in
                  MPI_STATUS_IGNORE);
 }
 
-/* Data that is never set may travel, as padding does, and must not taint what follows it. */
 static void receive_large_message_late(void)
 {
     static char large[20000];
@@ -31,6 +30,7 @@ static void receive_large_message_late(void)
     }
 }
 
+/* Data that is never set may travel, as padding does, and must not taint what follows it. */
 static void be_correct(void)
 {
     for (int i = 0; i < 4; i++) {
