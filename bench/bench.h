@@ -25,6 +25,8 @@ extern int size;              /* in bytes: the largest buffer that one rank send
 extern int round_number;      /* differs from one operation to the next */
 extern char *sent, *received; /* each has room for BUFFER_SIZE bytes */
 
+#define WORLD MPI_COMM_WORLD
+#define WINDOW 64 /* messages in a burst */
 #define MAX_SIZE (16 << 20)
 #define BUFFER_SIZE (4 * MAX_SIZE)
 

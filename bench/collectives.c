@@ -4,7 +4,6 @@
 
 #include "bench.h"
 
-#define WORLD MPI_COMM_WORLD
 #define ROOT 0
 
 /* The blocks of the current row: all alike, or for a v form of two sizes in turn. */

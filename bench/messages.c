@@ -3,8 +3,6 @@
 
 #include "bench.h"
 
-#define WORLD MPI_COMM_WORLD
-#define WINDOW 64
 #define EARLY 2000
 
 static int partner(void)

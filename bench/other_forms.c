@@ -3,9 +3,6 @@
 
 #include "bench.h"
 
-#define WORLD MPI_COMM_WORLD
-#define WINDOW 64
-
 static MPI_Request requests[WINDOW];
 static MPI_Status statuses[WINDOW];
 

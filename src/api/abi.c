@@ -9,19 +9,12 @@ API(MPI_Abi_get_version)(int *abi_major, int *abi_minor)
     return call_end(&call);
 }
 
-static void set_size(struct info *info, const char *key, size_t size)
-{
-    char text[32];
-    snprintf(text, sizeof text, "%zu", size);
-    info_set(info, key, text);
-}
-
 static struct info *describe_c(void)
 {
     struct info *info = info_new();
-    set_size(info, "mpi_aint_size", sizeof(MPI_Aint));
-    set_size(info, "mpi_count_size", sizeof(MPI_Count));
-    set_size(info, "mpi_offset_size", sizeof(MPI_Offset));
+    info_set_number(info, "mpi_aint_size", sizeof(MPI_Aint));
+    info_set_number(info, "mpi_count_size", sizeof(MPI_Count));
+    info_set_number(info, "mpi_offset_size", sizeof(MPI_Offset));
     return info;
 }
 
@@ -41,10 +34,10 @@ static struct info *describe_fortran(void)
         "complex4", "complex8", "complex16", "complex32", "double_complex",
     };
     struct info *info = info_new();
-    set_size(info, "mpi_logical_size", sizeof(MPI_Fint));
-    set_size(info, "mpi_integer_size", sizeof(MPI_Fint));
-    set_size(info, "mpi_real_size", sizeof(float));
-    set_size(info, "mpi_double_precision_size", sizeof(double));
+    info_set_number(info, "mpi_logical_size", sizeof(MPI_Fint));
+    info_set_number(info, "mpi_integer_size", sizeof(MPI_Fint));
+    info_set_number(info, "mpi_real_size", sizeof(float));
+    info_set_number(info, "mpi_double_precision_size", sizeof(double));
     for (size_t i = 0; i < COUNT_OF(optional_types); i++) {
         char key[MPI_MAX_INFO_KEY];
         snprintf(key, sizeof key, "mpi_%s_supported", optional_types[i]);

@@ -39,3 +39,6 @@ static inline uint64_t hash_text(uint64_t hash, const char *text)
         hash = (hash + (unsigned char)*text) * UINT64_C(0x100000001b3);
     return hash;
 }
+
+/* For qsort() and tsearch(). */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

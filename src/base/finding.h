@@ -16,6 +16,7 @@ enum {
 };
 
 #define FINDING_MAX_ROWS 20
+#define FINDING_MAX_RANKS_APART 8 /* the findings of a larger job are crowded */
 #define FINDING_TEXT_SIZE (12 * KIB)
 
 /* "halo.c:41"; or without debug information "exchange()", or at worst "a.out+0x11f0". */

@@ -1,5 +1,7 @@
 #include "base/info.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,4 +75,11 @@ struct info *info_copy(const struct info *source)
     for (size_t i = 0; source && i < source->count; i++)
         append(copy, source->pairs[i].key, source->pairs[i].value);
     return copy;
+}
+
+void info_set_number(struct info *info, const char *key, int64_t value)
+{
+    char text[24];
+    snprintf(text, sizeof text, "%" PRId64, value);
+    info_set(info, key, text);
 }

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 struct info_pair {
     char *key;
@@ -21,6 +22,7 @@ void info_free(struct info *info);
 /* NULL if the key is not set, or `info` is NULL. */
 const char *info_get(const struct info *info, const char *key);
 void info_set(struct info *info, const char *key, const char *value);
+void info_set_number(struct info *info, const char *key, int64_t value);
 
 /* False if the key was not set. */
 bool info_delete(struct info *info, const char *key);

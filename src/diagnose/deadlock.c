@@ -81,8 +81,7 @@ static void post(int rank, int kind, int64_t value, const void *body, size_t siz
 
 static int compare_tags(const void *first, const void *second)
 {
-    return (*(const uint64_t *)first > *(const uint64_t *)second) -
-           (*(const uint64_t *)first < *(const uint64_t *)second);
+    return ORDER(*(const uint64_t *)first, *(const uint64_t *)second);
 }
 
 static int compare_pending(const void *first, const void *second)

@@ -5,7 +5,6 @@
 #include "base/settings.h"
 #include "boot/job.h"
 
-#define MAX_RANKS_APART 8
 #define MAX_HINTS 4
 #define MAX_CYCLE_SHOWN 8
 
@@ -90,7 +89,7 @@ void deadlock_report(const struct stall *stalls)
     struct finding finding;
     once_await_last_word();
     finding_begin(&finding, "deadlock", "deadlock: no rank can go on");
-    finding.is_crowded = job.size > MAX_RANKS_APART;
+    finding.is_crowded = job.size > FINDING_MAX_RANKS_APART;
     int hints = 0;
     for (const struct stall *stall = stalls; stall < stalls + job.size; stall++) {
         finding_add(&finding, &stall->row);

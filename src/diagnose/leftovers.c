@@ -70,7 +70,7 @@ static int compare_origins(const void *first, const void *second)
 {
     uintptr_t a = (uintptr_t)((const struct site *)first)->caller;
     uintptr_t b = (uintptr_t)((const struct site *)second)->caller;
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 static void warn_of(const struct leftover *leftover)

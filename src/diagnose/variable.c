@@ -155,7 +155,7 @@ static int compare_scopes(const void *first, const void *second)
 {
     uintptr_t a = ((const struct scope *)first)->instruction;
     uintptr_t b = ((const struct scope *)second)->instruction;
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 static const struct scope *scope_at(uintptr_t return_address)

@@ -61,9 +61,9 @@ struct request *watched_collective_request(const struct collective *call)
 int watched_collective_run(const struct collective *call)
 {
     if (recorder.journal) {
-        struct spread *spread = traffic_describe(call);
-        traffic_collective(spread);
-        free(spread);
+        struct cargo *cargo = traffic_describe(call);
+        traffic_collective(cargo);
+        free(cargo);
     }
     return settings.check ? checked_collective_run(call) : collective_run(call);
 }

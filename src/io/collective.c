@@ -183,10 +183,8 @@ static void plan_round(struct operation *operation)
         exchange->told[rank] =
             (struct notice){(int64_t)parcel->combs.count, parcel->size, next_offset};
     }
-    struct collective notices = collective_describe_allgather(
+    struct collective notices = collective_describe_alltoall(
         operation->party.comm, exchange->told, exchange->heard, sizeof(struct notice));
-    notices.kind = COLL_ALLTOALL;
-    notices.send.consecutive = true;
     operation_await_collective(operation, notices, send_parcels);
 }
 

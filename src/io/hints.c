@@ -45,18 +45,11 @@ void hints_take(struct hints *hints, const struct info *given, int ranks)
         hints->aggregates = !hints->aggregates;
 }
 
-static void report_number(struct info *info, const char *key, int64_t value)
-{
-    char text[24];
-    snprintf(text, sizeof text, "%" PRId64, value);
-    info_set(info, key, text);
-}
-
 void hints_report(const struct hints *hints, struct info *info)
 {
     info_set(info, "collective_buffering", hints->aggregates ? "true" : "false");
-    report_number(info, "cb_buffer_size", hints->window);
-    report_number(info, "cb_nodes", hints->aggregators);
+    info_set_number(info, "cb_buffer_size", hints->window);
+    info_set_number(info, "cb_nodes", hints->aggregators);
 }
 
 int hints_permissions(const struct info *given)

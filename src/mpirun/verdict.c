@@ -9,10 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    MAX_RANKS_APART = 8
-};
-
 static int answers = -1;
 static char *answers_path;
 static const char **excuses; /* by rank; NULL for one that was not asked */
@@ -59,7 +55,7 @@ const char *verdict_crash_report(void)
 
 static void add_whereabouts(struct finding *finding)
 {
-    finding->is_crowded = job_size > MAX_RANKS_APART;
+    finding->is_crowded = job_size > FINDING_MAX_RANKS_APART;
     for (int rank = 0; rank < job_size && excuses[rank]; rank++) {
         struct whereabouts record = record_of(rank);
         if (!record.is_known)

@@ -25,7 +25,7 @@ static void *deposits; /* a tree of those that have arrived */
 static int compare(const void *one, const void *other)
 {
     size_t a = ((const struct deposit *)one)->voucher, b = ((const struct deposit *)other)->voucher;
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 static ucs_status_t on_deposit(void *argument, const void *header, size_t header_size, void *data,

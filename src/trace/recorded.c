@@ -8,8 +8,8 @@
 struct recorded {
     struct request request;
     struct request *inner;
-    struct spread *spread; /* of a collective */
-    struct route out;      /* its `comm` is NULL unless the request sends */
+    struct cargo *cargo; /* of a collective */
+    struct route out;    /* its `comm` is NULL unless the request sends */
     int64_t bytes_out;
     bool receives;
     struct posting posting; /* until the arrival is recorded */
@@ -27,8 +27,8 @@ static int start(struct request *request)
     request->peer = recorded->inner->peer;
     if (error)
         return error;
-    if (recorded->spread)
-        traffic_collective(recorded->spread);
+    if (recorded->cargo)
+        traffic_collective(recorded->cargo);
     if (recorded->out.comm)
         traffic_send(&recorded->out, recorded->bytes_out);
     if (recorded->receives)
@@ -70,7 +70,7 @@ static void destroy(struct request *request)
     if (recorded->posting.order && request_is_complete(recorded->inner))
         result(request, NULL);
     recorded->inner->ops->destroy(recorded->inner);
-    free(recorded->spread);
+    free(recorded->cargo);
     free(recorded);
 }
 
@@ -102,7 +102,7 @@ struct request *recorded_collective(struct request *inner, const struct collecti
     if (!recorder.journal)
         return inner;
     struct recorded *recorded = wrap(inner);
-    recorded->spread = traffic_describe(call);
+    recorded->cargo = traffic_describe(call);
     return &recorded->request;
 }
 

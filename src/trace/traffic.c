@@ -94,34 +94,33 @@ static int64_t bytes_for(const struct collective *call, int peer)
     }
 }
 
-struct spread *traffic_describe(const struct collective *call)
+struct cargo *traffic_describe(const struct collective *call)
 {
     const struct comm *comm = call->comm;
-    struct spread *spread =
-        memory_zeroed(1, sizeof *spread + comm->peer_count * sizeof *spread->bytes);
-    spread->comm = comm;
-    spread->kind = call->kind;
+    struct cargo *cargo = memory_zeroed(1, sizeof *cargo + comm->peer_count * sizeof *cargo->bytes);
+    cargo->comm = comm;
+    cargo->kind = call->kind;
     int blocks = comm->peer_count;
     if (call->kind == COLL_NEIGHBORS) {
         const struct neighbors *targets = &comm->topology->destinations;
         blocks = targets->count;
         for (int i = 0; i < blocks; i++)
             if (targets->ranks[i] != MPI_PROC_NULL)
-                spread->bytes[targets->ranks[i]] += block_size(&call->send, i);
+                cargo->bytes[targets->ranks[i]] += block_size(&call->send, i);
     } else {
         for (int peer = 0; peer < blocks; peer++)
-            spread->bytes[peer] = bytes_for(call, peer);
+            cargo->bytes[peer] = bytes_for(call, peer);
     }
     for (int i = 0; i < (call->send.consecutive ? blocks : 1); i++)
-        spread->given += block_size(&call->send, i);
-    return spread;
+        cargo->given += block_size(&call->send, i);
+    return cargo;
 }
 
 /* A later communicator may get the same, but only if it has the same members. */
-static uint64_t series_of(const struct spread *spread)
+static uint64_t series_of(const struct cargo *cargo)
 {
-    const struct comm *comm = spread->comm;
-    uint64_t series = spread->kind;
+    const struct comm *comm = cargo->comm;
+    uint64_t series = cargo->kind;
     for (int peer = 0; peer < comm->peer_count; peer++) {
         uint64_t member = (uint64_t)comm->peers->members[peer] << 32 | comm->peer_contexts[peer];
         series = hash_bits((series ^ series >> 29) + member + 1, 63);
@@ -129,17 +128,17 @@ static uint64_t series_of(const struct spread *spread)
     return series;
 }
 
-void traffic_collective(const struct spread *spread)
+void traffic_collective(const struct cargo *cargo)
 {
     const struct journal_call *call = recorder_call();
     if (!call)
         return;
-    const struct comm *comm = spread->comm;
-    recorder.journal->sites[call->site].bytes += spread->given;
+    const struct comm *comm = cargo->comm;
+    recorder.journal->sites[call->site].bytes += cargo->given;
     for (int peer = 0; peer < comm->peer_count; peer++)
         if (comm->peers->members[peer] != job.rank)
-            traffic_with(comm, peer)->collective += spread->bytes[peer];
+            traffic_with(comm, peer)->collective += cargo->bytes[peer];
     if (recorder.has_timeline)
         recorder_add((struct journal_event){EVENT_COLLECTIVE, .time = call->began,
-                                            .series = series_of(spread)});
+                                            .series = series_of(cargo)});
 }

@@ -22,7 +22,7 @@ void traffic_await(const struct route *route, bool receives);
 void traffic_access(const struct comm *comm, int rank, int64_t put, int64_t got);
 
 /* What a collective moves, as if each block went straight to the ranks that need it. */
-struct spread {
+struct cargo {
     const struct comm *comm;
     enum collective_kind kind;
     int64_t given;   /* bytes that this rank passes in */
@@ -30,5 +30,5 @@ struct spread {
 };
 
 /* For the caller to free. */
-struct spread *traffic_describe(const struct collective *call);
-void traffic_collective(const struct spread *spread);
+struct cargo *traffic_describe(const struct collective *call);
+void traffic_collective(const struct cargo *cargo);

@@ -4,9 +4,6 @@
 #include "base/finding.h"
 #include "trace/journal.h"
 
-/* For qsort(). */
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* The calls of one function on one line, by all ranks. */
 struct run_site {
     char call[JOURNAL_NAME_SIZE];
