@@ -79,6 +79,12 @@ static const struct {
 
 static char *latest_details[COUNT_OF(classes)];
 
+/* Another thread may fail in the same way before this one asks why. */
+static _Thread_local struct {
+    int class;
+    char details[MPI_MAX_ERROR_STRING];
+} own_latest;
+
 #define FIRST_USER_CODE (MPI_ERR_LASTCODE + 1)
 #define REMOVED MPI_UNDEFINED
 
@@ -132,8 +138,10 @@ void error_code_text(int code, char *text)
     }
     int class = error_code_class(code);
     int used = sprintf(text, "%s: %s", classes[class].name, classes[class].meaning);
-    if (latest_details[class])
-        snprintf(text + used, MPI_MAX_ERROR_STRING - used, " (latest: %s)", latest_details[class]);
+    if (!latest_details[class])
+        return;
+    snprintf(text + used, MPI_MAX_ERROR_STRING - used, " (latest: %s)",
+             class == own_latest.class ? own_latest.details : latest_details[class]);
 }
 
 static void replace_text(char **place, const char *text)
@@ -144,8 +152,11 @@ static void replace_text(char **place, const char *text)
 
 void error_code_remember(int code, const char *details)
 {
-    if (is_class_of_ours(code))
-        replace_text(&latest_details[code], details);
+    if (!is_class_of_ours(code))
+        return;
+    replace_text(&latest_details[code], details);
+    own_latest.class = code;
+    snprintf(own_latest.details, sizeof own_latest.details, "%s", details);
 }
 
 int error_code_add(int class)

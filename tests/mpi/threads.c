@@ -10,6 +10,7 @@ int thread_level_wanted = MPI_THREAD_MULTIPLE;
 
 static MPI_Comm comms[THREADS];
 static MPI_Request generalized;
+static pthread_barrier_t all_have_failed;
 
 /* Even threads send synchronously to the odd threads of the next rank. */
 static void pass_messages(int thread, int round)
@@ -53,6 +54,18 @@ static void use_the_world(int round)
     free(data);
 }
 
+/* Every thread has failed before any asks why. */
+static void hear_of_own_error(int thread)
+{
+    char wanted[32];
+    int bad_rank = size + thread;
+    snprintf(wanted, sizeof wanted, "dest = %d,", bad_rank);
+    MPI_Comm_set_errhandler(comms[thread], MPI_ERRORS_RETURN);
+    int error = MPI_Send(NULL, 0, MPI_INT, bad_rank, 0, comms[thread]);
+    pthread_barrier_wait(&all_have_failed);
+    EXPECT_ERROR(error, MPI_ERR_RANK, wanted);
+}
+
 static void *work(void *argument)
 {
     int thread = (int)(intptr_t)argument, is_main;
@@ -64,6 +77,7 @@ static void *work(void *argument)
         if (thread == 1)
             use_the_world(round);
     }
+    hear_of_own_error(thread);
     if (thread == 0)
         MPI_Grequest_complete(generalized);
     return NULL;
@@ -77,6 +91,7 @@ void run_tests(void)
     EXPECT_EQ(level, MPI_THREAD_MULTIPLE);
     MPI_Grequest_start(NULL, NULL, NULL, NULL, &generalized);
     MPI_Request request = generalized;
+    pthread_barrier_init(&all_have_failed, NULL, THREADS);
     for (intptr_t i = 0; i < THREADS; i++)
         MPI_Comm_dup(WORLD, &comms[i]);
     for (intptr_t i = 0; i < THREADS; i++)
@@ -86,4 +101,6 @@ void run_tests(void)
         pthread_join(threads[i], NULL);
         MPI_Comm_free(&comms[i]);
     }
+    pthread_barrier_destroy(&all_have_failed);
+    EXPECT_ERROR(MPI_ERR_RANK, MPI_ERR_RANK, "MPI_Send: dest = "); /* another thread's */
 }
