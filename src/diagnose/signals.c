@@ -14,6 +14,7 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include "base/clock.h"
 #include "base/once.h"
 #include "base/whereabouts.h"
 #include "boot/job.h"
@@ -99,6 +100,17 @@ static void on_crash(int signal_number, siginfo_t *info, void *context)
     die_of(signal_number);
 }
 
+/* A runtime and the rank's own mpirun may both pass on one question. */
+static bool is_new_question(void)
+{
+    static int64_t quiet_until;
+    int64_t now = clock_nanoseconds();
+    if (now < quiet_until)
+        return false;
+    quiet_until = now + 2 * SECOND;
+    return true;
+}
+
 static void on_question(int signal_number, siginfo_t *info, void *context)
 {
     (void)context;
@@ -108,7 +120,8 @@ static void on_question(int signal_number, siginfo_t *info, void *context)
         /* The signal may have come to a thread of UCX's or PMIx's. */
         if (gettid() != rank_thread && tgkill(rank_process, rank_thread, signal_number) == 0)
             return;
-        run_helper(signal_number, NULL);
+        if (is_new_question())
+            run_helper(signal_number, NULL);
     }
     errno = saved_errno;
     if (signal_number == SIGINT)

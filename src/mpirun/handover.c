@@ -20,14 +20,20 @@
 #define PRRTE_LOST_HOST "PRTE has lost communication with a remote daemon"
 
 /* Every runtime is told not to bind or count slots, to end the job when a rank fails, and to place
- * the ranks in the order of a file that has a line for each. */
+ * the ranks in the order of a file that has a line for each. For Ctrl-C to show where they are,
+ * srun passes on SIGINT. The others would kill at once, so get only WHEREABOUTS_SIGNAL. */
 static const struct runtime {
     const char *name;
     const char *options;
     const char *prompt_options; /* show unfinished lines, but let the lines of busy ranks mix */
 } runtimes[] = {
-    {"prterun", "--allow-run-as-root --bind-to none --map-by seq:oversubscribe", "--output :raw"},
-    {"orterun", "--allow-run-as-root --bind-to none --oversubscribe --mca rmaps seq", ""},
+    {"prterun",
+     "--allow-run-as-root --bind-to none --map-by seq:oversubscribe --forward-signals SIGURG",
+     "--output :raw"},
+    {"orterun",
+     "--allow-run-as-root --bind-to none --oversubscribe --mca rmaps seq "
+     "--mca ess_base_forward_signals SIGURG",
+     ""},
     {"srun",
      "--mpi=pmix --export=ALL --input=0 --kill-on-bad-exit --disable-status "
      "--cpu-bind=none --distribution=arbitrary",
@@ -248,7 +254,8 @@ void hand_over(const struct options *options, const struct layout *layout,
     struct process process = {.path = command.items[0],
                               .arguments = command.items,
                               .environment = environment->items,
-                              .streams = {STDIN_FILENO}};
+                              .streams = {STDIN_FILENO},
+                              .blocks_interrupt = true};
     supervise_start(CHILD_RUNTIME, basename(command.items[0]), 0, &process);
     supervise_to_the_end();
 }

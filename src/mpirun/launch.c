@@ -1,6 +1,7 @@
 #include "mpirun/launch.h"
 
 #include "mpirun/abi.h"
+#include "mpirun/answers.h"
 #include "mpirun/environment.h"
 #include "mpirun/guard.h"
 #include "mpirun/leak_checkers.h"
@@ -8,7 +9,6 @@
 #include "mpirun/recording.h"
 #include "mpirun/server.h"
 #include "mpirun/supervise.h"
-#include "mpirun/verdict.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -114,7 +114,7 @@ static bool start_local_rank(const struct options *options, const struct recipe 
     strings_add_all(&environment, &recipe->environment);
     environment_set_rank(&environment, &(struct rank_numbers){rank, size, rank, size});
     server_set_variables(rank, &environment);
-    verdict_expect_answers(size, &environment);
+    answers_expect(size, &environment);
     recording_add_rank(rank, &environment);
 
     struct process process = process_of(recipe, &environment);

@@ -2,7 +2,9 @@ dist_man_MANS += man/mpirun.1
 bin_PROGRAMS += bin/mpirun
 bin_mpirun_SOURCES = \
 	src/mpirun/abi.c src/mpirun/abi.h \
+	src/mpirun/answers.c src/mpirun/answers.h \
 	src/mpirun/binding.c src/mpirun/binding.h \
+	src/mpirun/children.c src/mpirun/children.h \
 	src/mpirun/collector.c src/mpirun/collector.h \
 	src/mpirun/courier.c src/mpirun/courier.h \
 	src/mpirun/elf.c src/mpirun/elf.h \

@@ -92,9 +92,11 @@ ON_BORROWED_STACK static bool prepare(const struct process *process)
     close_own_files();
     if (process->ignores_interrupt)
         signal(SIGINT, SIG_IGN);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    if (process->blocks_interrupt)
+        sigaddset(&blocked, SIGINT);
+    sigprocmask(SIG_SETMASK, &blocked, NULL);
     return !process->directory || chdir(process->directory) == 0;
 }
 

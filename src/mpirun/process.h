@@ -12,6 +12,7 @@ struct process {
     int streams[3];        /* its stdin, stdout and stderr */
     int orphan_signal;     /* what the kernel sends it should mpirun die */
     bool ignores_interrupt;
+    bool blocks_interrupt; /* for one that would install a handler anyway */
 };
 
 /* Call first of all: notes the descriptors that mpirun was given, which are the only ones that its

@@ -1,5 +1,6 @@
 #include "mpirun/supervise.h"
 
+#include "mpirun/answers.h"
 #include "mpirun/guard.h"
 #include "mpirun/leftovers.h"
 #include "mpirun/recording.h"
@@ -20,26 +21,13 @@
 #define NEVER INT64_MAX
 
 enum {
-    LAST_WORDS_MS = 150,     /* after a failure, for rank 0 to print its usage message, say */
-    RANK_EXIT_MS = 1000,     /* from SIGTERM to SIGKILL */
-    RUNTIME_EXIT_MS = 5000,  /* the same for a runtime, which has other hosts to clear */
-    DESERTION_MS = 1000,     /* for the others to follow a rank that skipped MPI_Finalize */
-    SHARED_FATE_MS = 50,     /* Slurm signals a rank a moment before it signals the rank's mpirun */
-    ANSWER_MS = 1000,        /* for the ranks to say where they are, */
-    ANSWER_MS_PER_RANK = 30, /* which each takes a core to find out */
-    STRAGGLER_MS = 500,      /* for output from processes that outlive their rank */
-};
-
-struct child {
-    enum child_kind kind;
-    const char *name;
-    pid_t pid; /* 0 once it has exited */
-    enum {
-        OUTSIDE_MPI,
-        JOINED,
-        FINALIZED,
-        ABORTED
-    } stage;
+    LAST_WORDS_MS = 150,    /* after a failure, for rank 0 to print its usage message, say */
+    RANK_EXIT_MS = 1000,    /* from SIGTERM to SIGKILL */
+    RUNTIME_EXIT_MS = 5000, /* the same for a runtime, which has other hosts to clear */
+    DESERTION_MS = 1000,    /* for the others to follow a rank that skipped MPI_Finalize */
+    SHARED_FATE_MS = 50,    /* Slurm signals a rank a moment before it signals the rank's mpirun */
+    ANSWER_POLL_MS = 30,    /* no event tells that a rank has said where it is */
+    STRAGGLER_MS = 500,     /* for output from processes that outlive their rank */
 };
 
 enum {
@@ -50,132 +38,52 @@ enum {
 };
 
 static struct {
-    struct child *children;
-    int count;
     struct pollfd sources[SOURCE_COUNT];
     time_t started_at;
     long earlier_memory_kills;
     double timeout;
     int64_t timeout_at;
 
-    bool failed; /* the status and the cause are set */
-    int status;
-    char *cause;
-    bool must_end;    /* the children cannot be left to finish */
-    bool ending;      /* mpirun has signalled them, so their deaths say nothing new */
-    bool interrupted; /* from outside: nothing more is waited for at length */
-
-    bool has_asked; /* the ranks where they are */
+    bool must_end; /* the children cannot be left to finish */
+    bool ending;   /* mpirun has signalled them, so their deaths say nothing new */
 
     const struct child *absentee; /* exited with 0 before MPI_Init */
     const struct child *deserter; /* exited with 0 between MPI_Init and MPI_Finalize */
     int64_t deserted_at;
 } job;
 
-#define SAY(format, ...) text("%s: " format, program_invocation_short_name, __VA_ARGS__)
-
-/* Keeps the first failure. Takes the cause, which is NULL if there is nothing to say. */
-static void record_failure(int status, char *cause)
-{
-    if (job.failed) {
-        free(cause);
-        return;
-    }
-    job.failed = true;
-    job.status = status;
-    job.cause = cause;
-}
-
 static void fail(int status, char *cause)
 {
-    record_failure(status, cause);
+    verdict_record(status, cause);
     job.must_end = true;
 }
 
 static void interrupt(int status, char *cause)
 {
     fail(status, cause);
-    job.interrupted = true;
-}
-
-static bool is_running(const struct child *child)
-{
-    return child->pid != 0;
+    verdict.is_interrupted = true;
 }
 
 static bool is_running_freely(const struct child *child)
 {
-    return is_running(child) && child->stage != ABORTED;
-}
-
-static bool is_inside_mpi(const struct child *child)
-{
-    return is_running(child) && child->stage == JOINED;
-}
-
-static bool is_debugging(const struct child *child)
-{
-    return is_running(child) && child->kind == CHILD_DEBUGGER;
+    return child_is_running(child) && child->stage != ABORTED;
 }
 
 static bool is_to_be_ended(const struct child *child)
 {
-    return is_running(child) && (child->kind != CHILD_DEBUGGER || job.interrupted);
-}
-
-static bool any_child(bool (*is_so)(const struct child *))
-{
-    for (int i = 0; i < job.count; i++)
-        if (is_so(&job.children[i]))
-            return true;
-    return false;
-}
-
-static void signal_children(bool (*is_so)(const struct child *), int signal_number)
-{
-    for (int i = 0; i < job.count; i++)
-        if (is_so(&job.children[i]))
-            kill(job.children[i].pid, signal_number);
-}
-
-static bool supervises(enum child_kind kind)
-{
-    return job.count > 0 && job.children[0].kind == kind;
-}
-
-static bool has_joined(const struct child *child)
-{
-    return child->stage != OUTSIDE_MPI;
-}
-
-static bool owes_answer(const struct child *child)
-{
-    return is_inside_mpi(child) && !verdict_has_answer((int)(child - job.children));
-}
-
-static void ask_where_ranks_are(void)
-{
-    if (job.failed || (!supervises(CHILD_REMOTE_RANK) && !any_child(has_joined)))
-        return;
-    job.has_asked = true;
-    for (int rank = 0; rank < job.count; rank++) {
-        const struct child *child = &job.children[rank];
-        verdict_ask(rank, child->pid,
-                    !is_running(child)            ? "has exited"
-                    : child->stage == OUTSIDE_MPI ? "has not called MPI_Init"
-                                                  : "does not answer");
-    }
+    return child_is_running(child) && (child->kind != CHILD_DEBUGGER || verdict.is_interrupted);
 }
 
 static void on_signal(int number)
 {
-    if (number == SIGCHLD || number == SIGPIPE || (number == SIGINT && any_child(is_debugging)))
+    if (number == SIGCHLD || number == SIGPIPE ||
+        (number == SIGINT && children_any(child_is_debugging)))
         return;
-    if (number == SIGINT && !supervises(CHILD_REMOTE_RANK))
-        ask_where_ranks_are();
+    if (number == SIGINT && !verdict.has_failed)
+        answers_request();
     if (number == SIGUSR1 || number == SIGUSR2)
-        signal_children(is_running, number);
-    else if (supervises(CHILD_REMOTE_RANK)) /* srun reports the highest status: take the lowest */
+        children_signal(child_is_running, number);
+    else if (children_are(CHILD_REMOTE_RANK)) /* srun reports the highest status: take the lowest */
         interrupt(1, NULL);
     else if (number == GUARD_LOST_SIGNAL)
         interrupt(STATUS_SIGNALLED + SIGKILL, NULL);
@@ -193,7 +101,7 @@ static int status_of_abort(int code)
 static void read_server_events(void)
 {
     for (struct server_event event; job.sources[SERVER].fd >= 0 && server_next_event(&event);) {
-        struct child *child = &job.children[event.rank];
+        struct child *child = &children.items[event.rank];
         if (event.kind == RANK_ABORTED) {
             child->stage = ABORTED;
             fail(status_of_abort(event.status), event.message);
@@ -206,14 +114,15 @@ static void read_server_events(void)
 static void on_kill(const struct child *child, int status)
 {
     /* A death can break a peer's transfer, and that peer's error can be the first to arrive. */
-    if (job.failed && job.status == STATUS_MPI_ERROR && !job.ending && !job.interrupted &&
-        child->stage != ABORTED) {
-        free(job.cause);
-        job.failed = false;
+    if (verdict.has_failed && verdict.status == STATUS_MPI_ERROR && !job.ending &&
+        !verdict.is_interrupted && child->stage != ABORTED) {
+        free(verdict.cause);
+        verdict.has_failed = false;
     }
     int number = WTERMSIG(status);
     const char *remark = WCOREDUMP(status) ? " and dumped core" : "";
-    if (number == SIGKILL && !job.failed && process_count_memory_kills() > job.earlier_memory_kills)
+    if (number == SIGKILL && !verdict.has_failed &&
+        process_count_memory_kills() > job.earlier_memory_kills)
         remark = ", probably because the host or the container ran out of memory";
     fail(STATUS_SIGNALLED + number,
          SAY("%s was killed by signal %d (%s)%s", child->name, number, strsignal(number), remark));
@@ -226,14 +135,13 @@ static bool is_how_runtimes_kill(int status)
 
 static void on_exit_of(const struct child *child, int status)
 {
-    bool was_ended = job.ending || job.interrupted || child->stage == ABORTED;
-    recording_note_exit((int)(child - job.children),
-                        WIFSIGNALED(status) && !was_ended ? WTERMSIG(status) : 0);
+    bool was_ended = job.ending || verdict.is_interrupted || child->stage == ABORTED;
+    recording_note_exit(child->number, WIFSIGNALED(status) && !was_ended ? WTERMSIG(status) : 0);
     if (WIFSIGNALED(status)) {
         on_kill(child, status);
     } else if (WEXITSTATUS(status) != 0) {
         bool warned = WEXITSTATUS(status) == STATUS_WARNED && child->stage == FINALIZED;
-        record_failure(WEXITSTATUS(status),
+        verdict_record(WEXITSTATUS(status),
                        SAY("%s exited with status %d%s", child->name, WEXITSTATUS(status),
                            warned ? ", which is --strict's for a warning" : ""));
         /* After MPI_Finalize nobody waits for it, and the others may be saving their results. */
@@ -259,16 +167,15 @@ static void reap_children(void)
         /* Whatever led to this exit, a Ctrl-C or the rank's own MPI_Finalize, is queued by now. */
         read_signals();
         read_server_events();
-        for (struct child *child = job.children; child < job.children + job.count; child++) {
-            if (child->pid == pid) {
-                child->pid = 0;
-                if (child->kind == CHILD_REMOTE_RANK && is_how_runtimes_kill(status)) {
-                    usleep(SHARED_FATE_MS * 1000);
-                    read_signals();
-                }
-                on_exit_of(child, status);
-            }
+        struct child *child = children_find(pid);
+        if (!child)
+            continue;
+        child->pid = 0;
+        if (child->kind == CHILD_REMOTE_RANK && is_how_runtimes_kill(status)) {
+            usleep(SHARED_FATE_MS * 1000);
+            read_signals();
         }
+        on_exit_of(child, status);
     }
 }
 
@@ -284,14 +191,14 @@ static void on_output_end(void)
 
 static int64_t desertion_deadline(void)
 {
-    return job.deserter && !job.must_end && any_child(is_inside_mpi)
+    return job.deserter && !job.must_end && children_any(child_is_inside_mpi)
                ? job.deserted_at + DESERTION_MS
                : NEVER;
 }
 
 static void check_for_waits_in_vain(void)
 {
-    if (job.absentee && !job.must_end && any_child(is_inside_mpi))
+    if (job.absentee && !job.must_end && children_any(child_is_inside_mpi))
         fail(STATUS_MPI_ERROR, SAY("%s exited without calling MPI_Init, where the others wait for "
                                    "it",
                                    job.absentee->name));
@@ -301,8 +208,9 @@ static void check_for_waits_in_vain(void)
                                    job.deserter->name));
     if (now_ms() >= job.timeout_at) {
         job.timeout_at = NEVER;
-        ask_where_ranks_are();
-        if (!supervises(CHILD_REMOTE_RANK)) /* the mpirun that the user started ends the job */
+        if (!verdict.has_failed)
+            answers_request();
+        if (!children_are(CHILD_REMOTE_RANK)) /* the mpirun that the user started ends the job */
             interrupt(STATUS_TIMED_OUT, SAY("the job reached its time limit of %g s", job.timeout));
     }
 }
@@ -337,7 +245,7 @@ void supervise_begin(int child_count, double timeout, const struct output_style 
     job.sources[SIGNALS] = (struct pollfd){.fd = signal_fd, .events = POLLIN};
     job.sources[SERVER] = (struct pollfd){.fd = -1, .events = POLLIN};
     job.sources[OUTPUT] = (struct pollfd){.fd = output_prepare(style), .events = POLLIN};
-    job.children = allocate(child_count, sizeof *job.children);
+    children_reserve(child_count);
     job.started_at = time(NULL);
     job.earlier_memory_kills = process_count_memory_kills();
     job.timeout = timeout;
@@ -361,8 +269,7 @@ bool supervise_start(enum child_kind kind, const char *name, int rank, struct pr
     pid_t pid = process_start(process);
     int error = errno;
     if (pid > 0)
-        job.children[job.count++] =
-            (struct child){.kind = kind, .name = text("%s", name), .pid = pid};
+        children_add(kind, name, pid);
     else if (error == EAGAIN || error == ENOMEM)
         fail(STATUS_LAUNCH_FAILED, SAY("cannot start %s: %s", name, strerror(error)));
     else /* The program itself was found a moment ago. */
@@ -375,27 +282,27 @@ bool supervise_start(enum child_kind kind, const char *name, int rank, struct pr
         close(process->streams[STDERR_FILENO]);
     }
     handle_events(0);
-    return pid > 0 && !job.interrupted;
+    return pid > 0 && !verdict.is_interrupted;
 }
 
 static bool job_goes_on(void)
 {
-    return !job.must_end && any_child(is_running);
+    return !job.must_end && children_any(child_is_running);
 }
 
 static bool ranks_may_have_more_to_say(void)
 {
-    return any_child(is_running_freely);
+    return children_any(is_running_freely);
 }
 
 static bool children_linger(void)
 {
-    return any_child(is_to_be_ended);
+    return children_any(is_to_be_ended);
 }
 
 static bool user_is_debugging(void)
 {
-    return !job.interrupted && any_child(is_debugging);
+    return !verdict.is_interrupted && children_any(child_is_debugging);
 }
 
 static bool output_goes_on(void)
@@ -405,72 +312,32 @@ static bool output_goes_on(void)
 
 static bool output_is_worth_waiting_for(void)
 {
-    return output_goes_on() && !job.interrupted;
-}
-
-static void print_cause(void)
-{
-    static bool has_shown_crash;
-    const char *crash = has_shown_crash ? NULL : verdict_crash_report();
-    if (crash)
-        output_print_last(crash);
-    if (job.cause)
-        output_print_last(job.cause);
-    has_shown_crash |= crash != NULL;
-    job.cause = NULL;
-}
-
-static const char *kind_of_failure(void)
-{
-    if (job.status == STATUS_TIMED_OUT)
-        return "timeout";
-    if (job.interrupted)
-        return "interrupt";
-    return job.status > STATUS_SIGNALLED ? "killed" : "exit";
-}
-
-static void await_answers(void)
-{
-    int64_t deadline = now_ms() + ANSWER_MS + (int64_t)ANSWER_MS_PER_RANK * job.count;
-    bool others_ask = supervises(CHILD_RUNTIME) && job.status == STATUS_TIMED_OUT;
-    while ((others_ask || (job.has_asked && any_child(owes_answer))) && now_ms() < deadline)
-        handle_events(now_ms() + ANSWER_MS_PER_RANK); /* no event tells of an answer */
+    return output_goes_on() && !verdict.is_interrupted;
 }
 
 static void end_children(void)
 {
-    await_answers();
+    while (answers_are_due())
+        handle_events(now_ms() + ANSWER_POLL_MS);
+    if (verdict.is_interrupted)
+        verdict_file(); /* before a rank on another host reports the loss of its peers */
     wait_while(ranks_may_have_more_to_say, LAST_WORDS_MS);
     job.ending = true;
-    signal_children(is_to_be_ended, SIGTERM);
-    signal_children(is_to_be_ended, SIGCONT);
-    wait_while(children_linger, supervises(CHILD_RUNTIME) ? RUNTIME_EXIT_MS : RANK_EXIT_MS);
-    signal_children(is_to_be_ended, SIGKILL);
+    children_signal(is_to_be_ended, SIGTERM);
+    children_signal(is_to_be_ended, SIGCONT);
+    wait_while(children_linger, children_are(CHILD_RUNTIME) ? RUNTIME_EXIT_MS : RANK_EXIT_MS);
+    children_signal(is_to_be_ended, SIGKILL);
     if (user_is_debugging()) {
         /* Back to gdb's prompt, with the cause in view and the rank there to be examined. */
         output_print_last(""); /* gdb's terminal may be in mid-line */
-        print_cause();
-        signal_children(is_debugging, SIGINT);
+        verdict_print();
+        children_signal(child_is_debugging, SIGINT);
         wait_while(user_is_debugging, NEVER);
     }
     process_kill_descendants();
-    for (int i = 0; i < job.count; i++)
-        job.children[i].pid = 0;
+    for (int i = 0; i < children.count; i++)
+        children.items[i].pid = 0;
     remove_leftover_shared_memory(job.started_at);
-}
-
-static void finish_recording(void)
-{
-    const char *crash = verdict_crash_report();
-    char *report = text("%s%s%s", crash ? crash : "", crash && job.cause ? "\n" : "",
-                        job.cause ? job.cause : "");
-    struct recording_outcome outcome = recording_finish(job.status, report);
-    if (outcome.message && (!job.interrupted || output_can_print_now()))
-        output_print_last(outcome.message);
-    if (outcome.failed && job.status == 0)
-        job.status = STATUS_LAUNCH_FAILED;
-    free(outcome.message);
-    free(report);
 }
 
 void supervise_to_the_end(void)
@@ -487,16 +354,11 @@ void supervise_to_the_end(void)
     wait_while(output_goes_on, STRAGGLER_MS);
 
     if (output_saw_alarm()) {
-        record_failure(STATUS_LAUNCH_FAILED, SAY("%s lost a host", job.children[0].name));
+        verdict_record(STATUS_LAUNCH_FAILED, SAY("%s lost a host", children.items[0].name));
         process_kill_descendants(); /* it leaves this host's ranks running */
     }
     if (job.deserter)
-        record_failure(0,
+        verdict_record(0,
                        SAY("warning: %s exited without calling MPI_Finalize", job.deserter->name));
-    if (job.cause && job.status)
-        job.cause = verdict_deliver(kind_of_failure(), job.cause);
-    finish_recording();
-    if (!job.interrupted || output_can_print_now())
-        print_cause();
-    _exit(job.status);
+    verdict_deliver();
 }

@@ -1,15 +1,9 @@
 /* Sees mpirun's children to their end, and decides the job's exit status and its cause. */
 #pragma once
 
+#include "mpirun/children.h"
 #include "mpirun/output.h"
 #include "mpirun/process.h"
-
-enum child_kind {
-    CHILD_RANK,
-    CHILD_DEBUGGER,    /* a rank under gdb: it has the terminal, and outlives a failure */
-    CHILD_REMOTE_RANK, /* one rank of a job that a runtime runs, and reports the end of */
-    CHILD_RUNTIME,     /* srun, prterun or orterun */
-};
 
 /* Call before starting any thread. A timeout of 0 seconds is none. For a remote rank it is only the
  * time at which to ask the rank where it is. */

@@ -1,80 +1,89 @@
 #include "mpirun/verdict.h"
 
 #include "base/finding_file.h"
-#include "base/memory_file.h"
-#include "base/whereabouts.h"
-#include "mpirun/environment.h"
+#include "mpirun/answers.h"
+#include "mpirun/output.h"
+#include "mpirun/recording.h"
 
-#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static int answers = -1;
-static char *answers_path;
-static const char **excuses; /* by rank; NULL for one that was not asked */
-static int job_size;
+struct verdict verdict;
 
-void verdict_expect_answers(int rank_count, struct strings *environment)
+void verdict_record(int status, char *cause)
 {
-    if (answers < 0) {
-        answers = must(memory_file_create("mpi-lite", 0), "make a file in memory");
-        answers_path = text(MEMORY_FILE_PATH, getpid(), answers);
-        job_size = rank_count;
-        excuses = allocate(job_size, sizeof *excuses);
+    if (verdict.has_failed) {
+        free(cause);
+        return;
     }
-    environment_set_value(environment, WHEREABOUTS_VARIABLE, answers_path);
+    verdict.has_failed = true;
+    verdict.status = status;
+    verdict.cause = cause;
 }
 
-static struct whereabouts record_of(int rank)
+static const char *kind_of_failure(void)
 {
-    struct whereabouts record = {0};
-    if (pread(answers, &record, sizeof record, whereabouts_place(rank)) < 0)
-        record.is_known = false;
-    return record;
+    if (verdict.status == STATUS_TIMED_OUT)
+        return "timeout";
+    if (verdict.is_interrupted)
+        return "interrupt";
+    return verdict.status > STATUS_SIGNALLED ? "killed" : "exit";
 }
 
-void verdict_ask(int rank, pid_t process, const char *otherwise)
-{
-    pid_t joined = record_of(rank).process;
-    if (process)
-        kill(joined ? joined : process, WHEREABOUTS_SIGNAL);
-    if (rank < job_size)
-        excuses[rank] = otherwise;
-}
-
-bool verdict_has_answer(int rank)
-{
-    return record_of(rank).is_known;
-}
-
-const char *verdict_crash_report(void)
-{
-    static char report[FINDING_TEXT_SIZE];
-    return pread(answers, report, sizeof report - 1, 0) > 0 && *report ? report : NULL;
-}
-
-static void add_whereabouts(struct finding *finding)
-{
-    finding->is_crowded = job_size > FINDING_MAX_RANKS_APART;
-    for (int rank = 0; rank < job_size && excuses[rank]; rank++) {
-        struct whereabouts record = record_of(rank);
-        if (!record.is_known)
-            record.row = row_make(rank, (struct location){""}, "", "%s", excuses[rank]);
-        finding_add(finding, &record.row);
-    }
-}
-
-char *verdict_deliver(const char *kind, char *cause)
+void verdict_file(void)
 {
     static struct finding finding;
     static char report[FINDING_TEXT_SIZE];
-    const char *speaker = program_invocation_short_name;
+    if (finding.kind || !verdict.cause || verdict.status == 0)
+        return;
+    const char *speaker = program_invocation_short_name, *cause = verdict.cause;
     bool is_ours = starts_with(cause, speaker) && starts_with(cause + strlen(speaker), ": ");
-    finding_begin(&finding, kind, "%s", is_ours ? cause + strlen(speaker) + 2 : cause);
-    add_whereabouts(&finding);
+    finding_begin(&finding, kind_of_failure(), "%s", is_ours ? cause + strlen(speaker) + 2 : cause);
+    answers_add_rows(&finding);
     finding_file_add(&finding);
     if (finding.row_count == 0)
-        return cause;
+        return;
     finding_print(&finding, speaker, report);
-    return report;
+    verdict.cause = report;
+}
+
+void verdict_print(void)
+{
+    static bool has_shown_crash;
+    const char *crash = has_shown_crash ? NULL : answers_crash_report();
+    if (crash)
+        output_print_last(crash);
+    if (verdict.cause)
+        output_print_last(verdict.cause);
+    has_shown_crash |= crash != NULL;
+    verdict.cause = NULL;
+}
+
+static bool may_print(void)
+{
+    return !verdict.is_interrupted || output_can_print_now();
+}
+
+static void finish_recording(void)
+{
+    const char *crash = answers_crash_report(), *cause = verdict.cause;
+    char *report =
+        text("%s%s%s", crash ? crash : "", crash && cause ? "\n" : "", cause ? cause : "");
+    struct recording_outcome outcome = recording_finish(verdict.status, report);
+    if (outcome.message && may_print())
+        output_print_last(outcome.message);
+    if (outcome.failed && verdict.status == 0)
+        verdict.status = STATUS_LAUNCH_FAILED;
+    free(outcome.message);
+    free(report);
+}
+
+void verdict_deliver(void)
+{
+    verdict_file();
+    finish_recording();
+    if (may_print())
+        verdict_print();
+    _exit(verdict.status);
 }

@@ -1,19 +1,28 @@
-/* mpirun's last word on a job: why it failed, and where its ranks were if it was stopped. */
+/* mpirun's last word on a job: its exit status, and why it failed. */
 #pragma once
 
-#include <sys/types.h>
+#include <errno.h>
 
 #include "mpirun/util.h"
 
-/* Tells the ranks of a one-host job, through their environment, where to leave their answers. */
-void verdict_expect_answers(int rank_count, struct strings *environment);
+extern struct verdict {
+    bool has_failed; /* the status and the cause are set */
+    int status;
+    char *cause;         /* NULL if there is nothing to say */
+    bool is_interrupted; /* from outside: nothing more is waited for at length */
+} verdict;
 
-/* Asks a rank where it is. `process` is 0 if it has exited. `otherwise` stands in for no answer. */
-void verdict_ask(int rank, pid_t process, const char *otherwise);
-bool verdict_has_answer(int rank);
+/* A cause, in mpirun's own name. */
+#define SAY(format, ...) text("%s: " format, program_invocation_short_name, __VA_ARGS__)
 
-/* NULL unless a rank has left one. */
-const char *verdict_crash_report(void);
+/* Keeps the first failure. Takes the cause. */
+void verdict_record(int status, char *cause);
 
-/* Adds the cause to the file of findings, and returns the text to print. */
-char *verdict_deliver(const char *kind, char *cause);
+/* Adds the ranks' answers to the cause, and that to the file of findings. Only the first call does.
+ */
+void verdict_file(void);
+
+void verdict_print(void);
+
+/* Finishes the profile or the timeline, prints the cause, and exits. */
+_Noreturn void verdict_deliver(void);

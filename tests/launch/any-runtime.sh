@@ -122,12 +122,14 @@ test_mistakes_are_explained() {
     expect_failure_that_matches 'cycle: 0 -> 1 -> 2 -> 3 -> 0'
     start "${mpirun[@]}" --host n1,n2 "$mistakes" crossed_locks
     expect_failure_that_matches "Rank 1 holds an exclusive lock"
+    start "${mpirun[@]}" --host n1,n2 "$mistakes" other_count
+    expect_failure_that_matches 'rank 1  mistakes.c:[0-9]+  MPI_Reduce with MPI_SUM'
     start "${mpirun[@]}" --host n1,n2 --check "$mistakes" other_type
     expect_failure_that_matches 'rank 0  mistakes.c:[0-9]+  MPI_Send'
 }
 
 has_no_ranks() {
-    ! pgrep --runstates D,R,S --exact actor # n1 sees n2's processes too
+    ! pgrep --runstates D,R,S --exact 'actor|mistakes' # n1 sees n2's processes too
 }
 
 test_killing_mpirun() {
@@ -139,11 +141,20 @@ test_killing_mpirun() {
 }
 
 test_ctrl_c() {
-    start_on_terminal "${mpirun[*]} --host n1,n2 actor hold"
-    eventually has_lines out 2
-    printf '\003' >&3
-    finish 130
-    eventually has_no_ranks
+    local pause answer='^  rank [0-3]  mistakes.c:[0-9]+  (outside MPI|MPI_)'
+    for pause in 0.2 2 20; do # until the ranks answer in time
+        rm -f keyboard
+        start_on_terminal "${mpirun[*]} --report report.json --host n1:2,n2:2 \
+            $BUILD_DIR/tests/diagnose/mistakes never_ends"
+        eventually has_lines out 4
+        sleep $pause
+        printf '\003' >&3
+        finish 130
+        eventually has_no_ranks
+        [ "$(grep -Ec "$answer" out)" != 4 ] || break
+    done
+    expect_equal "$(grep -Ec "$answer" out) answers" "4 answers"
+    expect_match report.json '"severity": "error", "kind": "interrupt"'
 }
 
 # Tests run in alphabetical order, and none can follow this one.
