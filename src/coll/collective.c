@@ -85,6 +85,9 @@ struct request *collective_request(const struct collective *call)
 {
     struct party party = party_of(call->comm);
     party.label = label_of(call);
+    /* Check mode's agreement has to get through, to say how the calls differ. */
+    if (!settings.check)
+        party.tag = label_tag(party.label, party.channel, party.tag);
     struct schedule *schedule = schedule_new(party);
     if (unlikely(settings.check)) {
         struct agreement *agreement = agreement_new(call);
@@ -109,7 +112,7 @@ static int run(const struct collective *call, const struct call_label *shown)
         board->shown = shown ? *shown : party.label;
         return choice->shared(call, &party);
     }
-    party.tag = label_tag(party.label, party.tag);
+    party.tag = label_tag(party.label, party.channel, party.tag);
     party.label = shown ? *shown : party.label;
     struct schedule *schedule = schedule_new(party);
     collective_schedule(schedule, call);

@@ -1,34 +1,35 @@
 #include "coll/label.h"
 
-#define KIND_SHIFT 11
-#define OP_SHIFT 16
-#define ROOT_SHIFT 20
+/* Both are odd, so a difference in one field shows in as many low bits as it has itself. */
+#define KIND_VALUES 29
+#define OP_VALUES 17
 
-_Static_assert(COLL_KINDS <= LABEL_IMPLIED && KERNEL_OPERATIONS <= 1 << (ROOT_SHIFT - OP_SHIFT),
-               "a label must fit a tag");
+_Static_assert(COLL_KINDS <= LABEL_IMPLIED && LABEL_IMPLIED + COLL_KINDS <= KIND_VALUES &&
+                   KERNEL_OPERATIONS <= OP_VALUES,
+               "different labels must have different digests");
 
-static unsigned low_bits(unsigned value, int count)
+#define BLOCKING_DIGEST_BITS 20
+#define MIN_BLOCKING_NUMBER_BITS 11
+#define NONBLOCKING_NUMBER_BITS 31
+
+/* Blocking calls do not overlap, but a persistent one keeps its number for as long as it lives. */
+static int number_bits(enum channel channel)
 {
-    return value & ((1U << count) - 1);
+    if (channel != CHANNEL_BLOCKING)
+        return NONBLOCKING_NUMBER_BITS;
+    return MAX(match_bits.tag_width - BLOCKING_DIGEST_BITS, MIN_BLOCKING_NUMBER_BITS);
 }
 
-int label_tag(struct call_label label, unsigned number)
+int64_t label_number(enum channel channel, int64_t tag)
 {
-    unsigned bits = low_bits(number, KIND_SHIFT) | label.kind << KIND_SHIFT | label.op << OP_SHIFT |
-                    (unsigned)label.root << ROOT_SHIFT;
-    return (int)(bits & match_bits.tag_max);
+    return tag & ((INT64_C(1) << number_bits(channel)) - 1);
 }
 
-struct call_label label_from_tag(int tag)
+int64_t label_tag(struct call_label label, enum channel channel, int64_t number)
 {
-    return (struct call_label){low_bits(tag >> KIND_SHIFT, OP_SHIFT - KIND_SHIFT),
-                               low_bits(tag >> OP_SHIFT, ROOT_SHIFT - OP_SHIFT),
-                               (int16_t)(tag >> ROOT_SHIFT)};
-}
-
-bool label_tags_have_same_number(int first, int second)
-{
-    return low_bits(first ^ second, KIND_SHIFT) == 0;
+    uint64_t digest =
+        ((uint64_t)(uint16_t)label.root * OP_VALUES + label.op) * KIND_VALUES + label.kind;
+    return match_tag(digest << number_bits(channel) | label_number(channel, number));
 }
 
 const char *label_name(struct call_label label)

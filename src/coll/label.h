@@ -21,12 +21,11 @@ static inline bool label_reduces(struct call_label label)
 }
 
 /*
- * A blocking collective's messages have its label in their tag, so they never match those of
- * another. Its number needs few bits, since such calls do not overlap.
+ * A collective's messages have a digest of its label in their tag, above its number, so they do not
+ * match those of another call.
  */
-int label_tag(struct call_label label, unsigned number);
-struct call_label label_from_tag(int tag);
-bool label_tags_have_same_number(int first, int second);
+int64_t label_tag(struct call_label label, enum channel channel, int64_t number);
+int64_t label_number(enum channel channel, int64_t tag);
 
 /* "MPI_Reduce", and "with MPI_SUM and root 0". */
 const char *label_name(struct call_label label);

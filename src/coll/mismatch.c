@@ -3,10 +3,13 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "base/mistake.h"
 #include "base/once.h"
+#include "coll/logbook.h"
 
 #define SAME_ORDER "All ranks of a communicator must call the same collectives in the same order."
 #define SHORT "short-collective"
+#define SKIPPED "skipped-collective"
 
 int mismatch_of_labels(struct call_label ours, struct call_label theirs, int peer)
 {
@@ -56,11 +59,16 @@ static int describe_sizes(struct call_label label, int peer, int64_t size,
     return size > buffer_size(buffer) ? MPI_ERR_TRUNCATE : label_reduces(label) ? MPI_ERR_COUNT : 0;
 }
 
+static bool is_only_short(struct call_label label, int64_t size, const struct buffer *buffer)
+{
+    return size < buffer_size(buffer) && !label_reduces(label);
+}
+
 /* A sloppy program may come here in every iteration, and finding a source line takes long. */
 static bool needs_no_report(struct call_label label, struct site site, int64_t size,
                             const struct buffer *buffer)
 {
-    return size < buffer_size(buffer) && !label_reduces(label) &&
+    return is_only_short(label, size, buffer) &&
            (label.kind >= COLL_KINDS || !once_at(SHORT, site));
 }
 
@@ -81,6 +89,19 @@ int mismatch_of_sizes(struct call_label label, struct site site, int peer, int64
     if (needs_no_report(label, site, size, buffer))
         return MPI_SUCCESS;
     return report_sizes(label, site, peer, size, buffer, their_call);
+}
+
+int mismatch_in_message(struct call_label label, struct site site, const struct route *route,
+                        const struct net_op *receive)
+{
+    int64_t size = receive->arrived.size;
+    if (needs_no_report(label, site, size, &receive->buffer))
+        return MPI_SUCCESS;
+    bool is_shown = is_only_short(label, size, &receive->buffer) ||
+                    errhandler_is_fatal(route->comm->errhandler);
+    struct peers_call theirs;
+    return report_sizes(label, site, route->peer, size, &receive->buffer,
+                        is_shown && logbook_ask(route, &theirs) ? &theirs.row : NULL);
 }
 
 static struct row row_of_slot(const struct comm *comm, const struct board_slot *slot, int rank)
@@ -146,22 +167,51 @@ int mismatch_in_slot(const struct comm *comm, const struct board_slot *slot, int
     return error;
 }
 
-/* Rank `ahead` went through rounds after `last`, which was the last of rank `behind`. */
-static void warn_of_skipped_call(const struct comm *comm, int ahead, int behind, uint64_t last)
+/* Both ranks are the job's. `call` may be NULL. */
+static void warn_of_skipped_call(const struct comm *comm, int ahead, int behind,
+                                 const struct row *call)
 {
-    if (!once_at("skipped-collective", (struct site){0}))
-        return;
     struct finding finding;
-    finding_begin(&finding, "skipped-collective",
-                  "rank %d: never called a collective on %s that rank %d did",
-                  comm->group->members[behind], comm_label(comm), comm->group->members[ahead]);
-    const struct board_slot *slot = slot_of(comm->board, ahead, last + 1);
-    if (slot) {
-        struct row row = row_of_slot(comm, slot, ahead);
-        finding_add(&finding, &row);
-    }
+    finding_begin(&finding, SKIPPED, "rank %d: never called a collective on %s that rank %d did",
+                  behind, comm_label(comm), ahead);
+    if (call)
+        finding_add(&finding, call);
     finding_note(&finding, SAME_ORDER " Another MPI may hang here.");
     error_warn_of(&finding);
+}
+
+/* Rank `ahead` went through rounds after `last`, which was the last of rank `behind`. */
+static void warn_of_skipped_round(const struct comm *comm, int ahead, int behind, uint64_t last)
+{
+    if (!once_at(SKIPPED, (struct site){0}))
+        return;
+    const struct board_slot *slot = slot_of(comm->board, ahead, last + 1);
+    struct row row = slot ? row_of_slot(comm, slot, ahead) : (struct row){0};
+    warn_of_skipped_call(comm, comm->group->members[ahead], comm->group->members[behind],
+                         slot ? &row : NULL);
+}
+
+void mismatch_of_stray(const struct route *route)
+{
+    const struct comm *comm = route->comm;
+    const struct logged_call *ours = logbook_find(route);
+    /* Another rank may have had an error to handle, and so left a collective. */
+    if (comm->may_have_erred || (!ours && !once_at(SKIPPED, (struct site){0})))
+        return;
+    struct peers_call theirs;
+    bool is_known = logbook_ask(route, &theirs);
+    if (!ours) {
+        warn_of_skipped_call(comm, comm->peers->members[route->peer], job.rank,
+                             is_known ? &theirs.row : NULL);
+        return;
+    }
+    bool differs = is_known && !labels_agree(ours->label, theirs.label);
+    int error = differs ? mismatch_of_labels(ours->label, theirs.label, route->peer)
+                        : error_set(MPI_ERR_NOT_SAME, "rank %d sent data that this call never took",
+                                    route->peer);
+    if (is_known)
+        error_cite(theirs.row);
+    (differs ? mistake_end_job : mistake_warn)(error, ours->site);
 }
 
 static void compare_with(const struct comm *comm, int peer)
@@ -174,9 +224,9 @@ static void compare_with(const struct comm *comm, int peer)
     if (ours == theirs || describe_unread_mismatch(comm, peer))
         comm_report(comm, describe_history(comm, peer), site_now);
     else if (ours > theirs)
-        warn_of_skipped_call(comm, board->rank, peer, theirs);
+        warn_of_skipped_round(comm, board->rank, peer, theirs);
     else
-        warn_of_skipped_call(comm, peer, board->rank, ours);
+        warn_of_skipped_round(comm, peer, board->rank, ours);
 }
 
 void collective_leave(struct comm *comm)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coll/label.h"
+#include "p2p/message.h"
 
 /* These describe the error and return its class. The caller may then cite the peer's call. */
 COLD int mismatch_of_labels(struct call_label ours, struct call_label theirs, int peer);
@@ -17,3 +18,11 @@ COLD int mismatch_of_sizes(struct call_label label, struct site site, int peer, 
 COLD int mismatch_in_slot(const struct comm *comm, const struct board_slot *slot, int peer);
 COLD int mismatch_in_slot_size(const struct comm *comm, const struct board_slot *slot, int peer,
                                int64_t size, const struct buffer *buffer);
+
+/* The same for a receive of the call at `site`, whose peer is asked for its call. */
+COLD int mismatch_in_message(struct call_label label, struct site site, const struct route *route,
+                             const struct net_op *receive);
+
+/* Reports a collective's message that nothing has received, once this rank has made all its calls.
+ */
+COLD void mismatch_of_stray(const struct route *route);

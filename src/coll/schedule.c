@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "coll/logbook.h"
 #include "coll/mismatch.h"
 
 struct step {
@@ -53,6 +54,7 @@ struct schedule {
     struct scratch *scratch;
     int error; /* the first. The steps go on regardless, so that no peer is left waiting. */
     char *error_details;
+    bool has_misfit;  /* a message whose size is not that of its buffer */
     struct site site; /* the call that made it */
     void *owned;
     void (*release_owned)(void *object);
@@ -72,6 +74,7 @@ struct schedule *schedule_new(struct party party)
     struct schedule *schedule = memory_alloc(1, sizeof *schedule);
     *schedule = (struct schedule){
         .request.comm = comm_retain(party.comm), .party = party, .site = site_now};
+    logbook_add(party.comm, party.channel, party.tag, party.label);
     return schedule;
 }
 
@@ -188,6 +191,13 @@ static void note(struct schedule *schedule, int error)
     schedule->error_details = memory_copy_string(error_description());
 }
 
+static bool is_misfit(const struct step *step)
+{
+    const struct net_op *op = &step->transfer.op;
+    return step->kind == STEP_RECEIVE && unlikely(op->arrived.size != buffer_size(&op->buffer)) &&
+           step->transfer.route.peer != MPI_PROC_NULL;
+}
+
 static bool transfers_are_complete(struct schedule *schedule)
 {
     for (; schedule->settled < schedule->next; schedule->settled++) {
@@ -198,11 +208,7 @@ static bool transfers_are_complete(struct schedule *schedule)
         schedule->request.peer = op->peer;
         if (op->state == NET_PENDING)
             return false;
-        int peer = step->transfer.route.peer;
-        if (step->kind == STEP_RECEIVE && unlikely(op->arrived.size != buffer_size(&op->buffer)) &&
-            peer != MPI_PROC_NULL)
-            note(schedule, mismatch_of_sizes(schedule->party.label, schedule->site, peer,
-                                             op->arrived.size, &op->buffer, NULL));
+        schedule->has_misfit |= is_misfit(step);
     }
     return true;
 }
@@ -255,6 +261,7 @@ static int start(struct request *request)
     struct schedule *schedule = schedule_of(request);
     schedule->next = schedule->settled = 0;
     schedule->error = MPI_SUCCESS;
+    schedule->has_misfit = false;
     advance(&schedule->watch);
     return MPI_SUCCESS;
 }
@@ -264,12 +271,24 @@ static bool is_complete(const struct request *request)
     return schedule_of(request)->next == schedule_of(request)->count;
 }
 
+COLD static int judge_misfits(const struct schedule *schedule)
+{
+    int error = MPI_SUCCESS;
+    const struct step *end = schedule->steps + schedule->count;
+    for (const struct step *step = schedule->steps; step < end && !error; step++)
+        if (is_misfit(step))
+            error = mismatch_in_message(schedule->party.label, schedule->site,
+                                        &step->transfer.route, &step->transfer.op);
+    return error;
+}
+
 static int result(struct request *request, MPI_Status *status)
 {
     const struct schedule *schedule = schedule_of(request);
     status_fill_empty(status);
-    return schedule->error ? error_set(schedule->error, "%s", schedule->error_details)
-                           : MPI_SUCCESS;
+    if (schedule->error)
+        return error_set(schedule->error, "%s", schedule->error_details);
+    return schedule->has_misfit ? judge_misfits(schedule) : MPI_SUCCESS;
 }
 
 static void release_step(struct step *step)

@@ -12,7 +12,7 @@
 struct party {
     struct comm *comm;
     enum channel channel;
-    int tag;
+    int64_t tag;
     int rank, size;
     const int *ranks; /* in `comm`; NULL if they are the same */
     struct call_label label;

@@ -47,7 +47,7 @@ void contexts_open(void);
 int context_acquire(void);
 void context_release(int context);
 
-static inline uint64_t match_compose(int context, enum channel channel, int source, int tag)
+static inline uint64_t match_compose(int context, enum channel channel, int source, int64_t tag)
 {
     return ((uint64_t)context << CHANNEL_BITS | channel) << CHANNEL_SHIFT |
            (uint64_t)source << match_bits.tag_width | (uint64_t)tag;
@@ -68,7 +68,7 @@ static inline int match_source(uint64_t bits)
     return (int)((bits & match_bits.source_mask) >> match_bits.tag_width);
 }
 
-static inline int match_tag(uint64_t bits)
+static inline int64_t match_tag(uint64_t bits)
 {
-    return (int)(bits & match_bits.tag_mask);
+    return (int64_t)(bits & match_bits.tag_mask);
 }

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/once.h"
 #include "base/settings.h"
-#include "coll/label.h"
+#include "coll/mismatch.h"
 #include "diagnose/stray.h"
 
 #define MAX_MESSAGE_KINDS 10
@@ -112,43 +112,32 @@ struct message_kind {
 
 static bool are_alike(const struct stray *a, const struct stray *b)
 {
-    return a->comm == b->comm && a->channel == b->channel && a->source == b->source &&
-           a->tag == b->tag && a->size == b->size;
+    return a->route.comm == b->route.comm && a->route.peer == b->route.peer &&
+           a->route.tag == b->route.tag && a->size == b->size;
 }
 
 static void warn_of_messages(const struct message_kind *kind, int64_t others)
 {
-    const struct stray *stray = &kind->stray;
-    struct name source = peer_name(stray->comm, stray->source);
+    const struct route *route = &kind->stray.route;
     struct finding finding;
-    if (stray->channel == CHANNEL_USER) {
-        finding_begin(&finding, "unreceived-message",
-                      "%s%" PRId64 " message%s from %s with tag %d, of %" PRId64
-                      " bytes, %s never received",
-                      error_rank_prefix(), kind->count, kind->count == 1 ? "" : "s", source.text,
-                      stray->tag, stray->size, kind->count == 1 ? "was" : "were");
-        finding_note(&finding,
-                     "Every send needs its receive. mpirun --check shows the send's line.");
-    } else {
-        struct call_label label = label_from_tag(stray->tag);
-        bool is_labelled = stray->channel == CHANNEL_BLOCKING;
-        finding_begin(&finding, "skipped-collective", "%snever made the call that matches %s of %s",
-                      error_rank_prefix(), is_labelled ? label_name(label) : "a nonblocking call",
-                      source.text);
-        finding_note(&finding, "All ranks of a communicator must call the same collectives, with "
-                               "the same root and operator. mpirun --check shows the lines.");
-    }
+    finding_begin(&finding, "unreceived-message",
+                  "%s%" PRId64 " message%s from %s with tag %d, of %" PRId64
+                  " bytes, %s never received",
+                  error_rank_prefix(), kind->count, kind->count == 1 ? "" : "s",
+                  peer_name(route->comm, route->peer).text, (int)route->tag, kind->stray.size,
+                  kind->count == 1 ? "was" : "were");
+    finding_note(&finding, "Every send needs its receive. mpirun --check shows the send's line.");
     if (others)
         finding_note(&finding, "Nor were %" PRId64 " messages of other kinds.", others);
     error_warn_of(&finding);
 }
 
-static bool is_worth_a_warning(const struct stray *stray)
+void leftovers_report_collectives(struct comm *comm)
 {
-    bool is_collective = stray->channel == CHANNEL_BLOCKING || stray->channel == CHANNEL_COLLECTIVE;
-    /* Another rank may have had an error to handle, and so left a collective. */
-    return stray->channel == CHANNEL_USER ||
-           (is_collective && stray->comm && !stray->comm->may_have_erred);
+    struct stray stray;
+    if (!is_excused && (stray_peek(comm, CHANNEL_BLOCKING, &stray) ||
+                        stray_peek(comm, CHANNEL_COLLECTIVE, &stray)))
+        mismatch_of_stray(&stray.route);
 }
 
 void leftovers_warn_of_messages(void)
@@ -157,7 +146,10 @@ void leftovers_warn_of_messages(void)
     int kind_count = 0;
     int64_t others = 0;
     for (struct stray stray; !is_excused && stray_take(&stray);) {
-        if (!is_worth_a_warning(&stray))
+        enum channel channel = stray.route.channel;
+        if ((channel == CHANNEL_BLOCKING || channel == CHANNEL_COLLECTIVE) && stray.route.comm)
+            mismatch_of_stray(&stray.route);
+        if (channel != CHANNEL_USER)
             continue;
         int i = 0;
         while (i < kind_count && !are_alike(&kinds[i].stray, &stray))

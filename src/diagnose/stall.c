@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/settings.h"
+#include "coll/logbook.h"
 #include "coll/schedule.h"
 #include "diagnose/checked.h"
 #include "diagnose/stray.h"
@@ -23,29 +24,29 @@ static char *new_hint(struct stall *stall)
 #define HINT(stall, ...) text_append(new_hint(stall), sizeof *(stall)->hints, __VA_ARGS__)
 
 /* How near `stray` comes to matching: 0 if it is of no interest. */
-static int nearness(const struct stray *stray, const struct route *route)
+static int nearness(const struct route *stray, const struct route *route)
 {
     if (stray->channel != CHANNEL_USER)
         return 0;
     bool same_comm = stray->comm == route->comm;
     bool same_tag = route->tag == MPI_ANY_TAG || route->tag == stray->tag;
-    bool same_source = route->peer == MPI_ANY_SOURCE || route->peer == stray->source;
+    bool same_source = route->peer == MPI_ANY_SOURCE || route->peer == stray->peer;
     return 1 + 3 * same_comm + 2 * same_source + same_tag;
 }
 
 static void hint_at_near_miss(struct stall *stall, const struct route *route)
 {
-    struct stray nearest = {.channel = CHANNEL_COLLECTIVE};
+    struct route nearest = {.channel = CHANNEL_COLLECTIVE};
     for (struct stray stray; stray_take(&stray);)
-        if (nearness(&stray, route) > nearness(&nearest, route))
-            nearest = stray;
+        if (nearness(&stray.route, route) > nearness(&nearest, route))
+            nearest = stray.route;
     if (!nearness(&nearest, route))
         return;
     const char *field = nearest.comm != route->comm ? "communicators"
-                        : route->peer == MPI_ANY_SOURCE || route->peer == nearest.source ? "tags"
-                                                                                         : "ranks";
+                        : route->peer == MPI_ANY_SOURCE || route->peer == nearest.peer ? "tags"
+                                                                                       : "ranks";
     HINT(stall, "A message from %s with tag %d is waiting at rank %d. Should the %s match?",
-         peer_name(nearest.comm, nearest.source).text, nearest.tag, job.rank, field);
+         peer_name(nearest.comm, nearest.peer).text, (int)nearest.tag, job.rank, field);
 }
 
 static void describe_message(struct stall *stall, const struct pending_leg *leg)
@@ -57,7 +58,7 @@ static void describe_message(struct stall *stall, const struct pending_leg *leg)
     if (route->tag == MPI_ANY_TAG)
         APPEND(stall->row.detail, "any tag");
     else
-        APPEND(stall->row.detail, "tag %d", route->tag);
+        APPEND(stall->row.detail, "tag %d", (int)route->tag);
     if (!receives) {
         APPEND(stall->row.detail, ", %" PRId64 " bytes", leg->size);
         bool is_small = leg->kind == LEG_SEND && leg->size <= NET_MAX_EAGER;
@@ -87,21 +88,17 @@ static void describe_collective(struct stall *stall, const struct comm *comm,
            comm_name(comm).text);
 }
 
-/* A message of the same collective with another label shows the call that its sender made. */
-static void hint_at_other_collective(struct stall *stall, const struct route *route)
+/* The peer may have left its own call long ago, as a root does. */
+static void hint_at_other_collective(struct stall *stall, const struct route *route,
+                                     struct call_label ours)
 {
-    for (struct stray stray; route->channel == CHANNEL_BLOCKING && stray_take(&stray);) {
-        struct call_label theirs = label_from_tag(stray.tag);
-        if (stray.comm == route->comm && stray.channel == route->channel &&
-            stray.tag != route->tag && label_tags_have_same_number(stray.tag, route->tag) &&
-            route->comm != comm_runtime) {
-            struct label_arguments arguments = label_arguments(theirs);
-            HINT(stall, "Where rank %d makes this call, %s called %s%s%s.", job.rank,
-                 peer_name(stray.comm, stray.source).text, label_name(theirs),
-                 *arguments.text ? " " : "", arguments.text);
-            return;
-        }
-    }
+    struct peers_call theirs;
+    if (route->comm == comm_runtime || !logbook_ask(route, &theirs) ||
+        labels_agree(ours, theirs.label))
+        return;
+    HINT(stall, "Where rank %d makes this call, %s called %s%s%s at %s.", job.rank,
+         peer_name(route->comm, route->peer).text, theirs.row.call, *theirs.row.detail ? " " : "",
+         theirs.row.detail, theirs.row.location.text);
 }
 
 static void set_awaited(struct stall *stall, const struct route *route)
@@ -137,7 +134,7 @@ static void describe_request(struct stall *stall, const struct request *request)
     } else if (schedule_pending_leg(request, &leg, &label)) {
         set_awaited(stall, &leg.route);
         describe_collective(stall, request->comm, label);
-        hint_at_other_collective(stall, &leg.route);
+        hint_at_other_collective(stall, &leg.route, label);
     }
 }
 

@@ -1,16 +1,33 @@
 #include "diagnose/stray.h"
 
-#include "p2p/message.h"
-
 static bool has_context(const struct comm *comm, const void *context)
 {
     return comm->context == *(const int *)context;
 }
 
+static struct stray stray_of(struct comm *comm, struct net_envelope found)
+{
+    enum channel channel = match_channel(found.tag);
+    return (struct stray){{comm, channel == CHANNEL_CHECKED ? CHANNEL_USER : channel,
+                           match_source(found.tag), match_tag(found.tag)},
+                          message_probed_size(found)};
+}
+
+bool stray_peek(struct comm *comm, enum channel channel, struct stray *stray)
+{
+    struct pattern any =
+        message_pattern(&(struct route){comm, channel, MPI_ANY_SOURCE, MPI_ANY_TAG});
+    struct net_envelope found;
+    if (!net_probe(any.tag, any.mask, false, &found))
+        return false;
+    *stray = stray_of(comm, found);
+    return true;
+}
+
 bool stray_take(struct stray *stray)
 {
     static int context = CONTEXT_NONE; /* and its communicator: a flood has millions on one */
-    static const struct comm *comm;
+    static struct comm *comm;
     struct net_envelope found;
     if (!net_probe(0, 0, true, &found))
         return false;
@@ -18,10 +35,7 @@ bool stray_take(struct stray *stray)
         context = match_context(found.tag);
         comm = comm_find(has_context, &context);
     }
-    enum channel channel = match_channel(found.tag);
-    *stray =
-        (struct stray){comm, channel == CHANNEL_CHECKED ? CHANNEL_USER : channel,
-                       match_source(found.tag), match_tag(found.tag), message_probed_size(found)};
+    *stray = stray_of(comm, found);
     return true;
 }
 

@@ -80,6 +80,13 @@ struct net_watch {
 void net_watch(struct net_op *op, struct net_watch *watch);
 extern struct net_watch *net_fired_watches;
 
+/* Adds a watch to that list now: the way for a listener to have something done after it returns. */
+static inline void net_fire_watch(struct net_watch *watch)
+{
+    watch->next = net_fired_watches;
+    net_fired_watches = watch;
+}
+
 /* Looks at what has arrived, without progress. NULL if nothing matches. */
 struct net_message *net_probe(uint64_t tag, uint64_t mask, bool take, struct net_envelope *found);
 

@@ -12,7 +12,7 @@ int message_truncated(struct net_envelope message, const struct buffer *buffer)
     return error_set(MPI_ERR_TRUNCATE,
                      "the message from rank %d with tag %d has %" PRId64 " bytes, but the buffer "
                      "holds %" PRId64 " (count = %" PRId64 " of %s)",
-                     match_source(message.tag), match_tag(message.tag), message.size,
+                     match_source(message.tag), (int)match_tag(message.tag), message.size,
                      buffer_size(buffer), buffer->count, datatype_label(buffer->type));
 }
 

@@ -12,8 +12,8 @@
 struct route {
     struct comm *comm;
     enum channel channel;
-    int peer; /* may be MPI_PROC_NULL, or MPI_ANY_SOURCE in a receive */
-    int tag;  /* may be MPI_ANY_TAG in a receive */
+    int peer;    /* may be MPI_PROC_NULL, or MPI_ANY_SOURCE in a receive */
+    int64_t tag; /* may be MPI_ANY_TAG in a receive; only a collective's exceeds an int */
 };
 
 /* A send, receive or probe that is being waited for. */
@@ -104,7 +104,8 @@ static inline void message_fill_status(struct net_envelope envelope, MPI_Status 
     if (envelope.tag == MESSAGE_FROM_NOBODY.tag)
         status_fill(status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
     else
-        status_fill(status, match_source(envelope.tag), match_tag(envelope.tag), envelope.size);
+        status_fill(status, match_source(envelope.tag), (int)match_tag(envelope.tag),
+                    envelope.size);
 }
 
 COLD int message_truncated(struct net_envelope message, const struct buffer *buffer);

@@ -85,8 +85,9 @@ struct request *partitioned_send_request(const struct leg *send, int partitions)
     static unsigned sends_made;
     struct partitioned *made = new_partitioned(&send_ops, send, partitions);
     made->ready = memory_alloc(partitions, sizeof(bool));
-    made->route.tag = (int)(sends_made++ & match_bits.tag_max);
-    struct leg pairing = {buffer_of_bytes(&made->route.tag, sizeof(int)), send->route};
+    int data_tag = (int)(sends_made++ & match_bits.tag_max);
+    made->route.tag = data_tag;
+    struct leg pairing = {buffer_of_bytes(&data_tag, sizeof data_tag), send->route};
     pairing.route.channel = CHANNEL_PAIRING;
     p2p_send(&pairing, SEND_STANDARD);
     return &made->request;

@@ -12,6 +12,7 @@
 #include "boot/host.h"
 #include "boot/job.h"
 #include "coll/collective.h"
+#include "coll/logbook.h"
 #include "comm/board.h"
 #include "cuda/kinds.h"
 #include "diagnose/deadlock.h"
@@ -21,6 +22,7 @@
 #include "diagnose/stall.h"
 #include "diagnose/variable.h"
 #include "p2p/p2p.h"
+#include "progress/progress.h"
 #include "rma/window.h"
 #include "runtime/exit.h"
 #include "stream/relay.h"
@@ -46,6 +48,7 @@ static void connect_ranks(bool threaded)
     presence_attach();
     boards_attach();
     net_attach();
+    logbook_open();
     if (job_spans_hosts())
         job_exchange();
 
@@ -100,12 +103,27 @@ static void await_all_ranks(void)
     collective_barrier(comm_runtime);
 }
 
+static void for_each_comm(void (*action)(struct comm *comm))
+{
+    for (void *handle = NULL; (handle = handle_next(handle, HANDLE_COMM));)
+        action(handle_object(handle));
+}
+
+static void end_collectives(void)
+{
+    for_each_comm(collective_leave);
+    await_all_ranks();
+    while (progress_poll())
+        continue;
+    for_each_comm(leftovers_report_collectives);
+    collective_barrier(comm_runtime); /* in which the others answer those reports' questions */
+    logbook_close();
+}
+
 static void finish(void)
 {
     exit_unwatch();
-    for (void *handle = NULL; (handle = handle_next(handle, HANDLE_COMM));)
-        collective_leave(handle_object(handle));
-    await_all_ranks();
+    end_collectives();
     recorder_stop();
     leftovers_warn_of_handles();
     relay_stop();

@@ -21,7 +21,7 @@ void traffic_send(const struct route *route, int64_t bytes)
     if (recorder.has_timeline)
         recorder_add((struct journal_event){
             EVENT_SEND, .context = comm->peer_contexts[route->peer], .time = call->began,
-            .message = {comm->peers->members[route->peer], route->tag, bytes}});
+            .message = {comm->peers->members[route->peer], (int)route->tag, bytes}});
 }
 
 struct posting traffic_post(void)
@@ -50,7 +50,7 @@ void traffic_await(const struct route *route, bool receives)
         return;
     call->awaits = receives ? AWAITS_RECEIVE : AWAITS_SEND;
     call->peer = route->peer < 0 ? route->peer : route->comm->peers->members[route->peer];
-    call->tag = route->tag;
+    call->tag = (int)route->tag;
 }
 
 void traffic_access(const struct comm *comm, int rank, int64_t put, int64_t got)

@@ -47,18 +47,32 @@ test_a_disagreement_that_no_rank_reads() {
 
 test_collectives_that_disagree_over_messages() {
     export MPI_LITE_SHARED_COLLECTIVES=0
-    expect_one 71 2 other_collective 'rank 1 +@barrier' 'rank 0 called MPI_Bcast with root 0'
-    expect_one 71 2 other_operator '@other_operator +MPI_Reduce with MPI_SUM' 'rank 1 called MPI_Reduce with MPI_MAX'
-    expect_one 70 2 other_count 'gives 8 bytes .* but rank 1 gives 4'
-    expect_one 0 2 only_root_broadcasts 'rank 1: never made the call that matches MPI_Bcast of rank 0'
-    expect_one 0 2 short_broadcast 'rank 0 sends 16 bytes, but the buffer for them holds 40'
+    expect_one 71 2 other_collective 'rank 1 +@barrier' 'rank 0 called MPI_Bcast with root 0 at @bcast'
+    expect_one 71 2 other_operator '@other_operator +MPI_Reduce with MPI_SUM' \
+        'rank 1 called MPI_Reduce with MPI_MAX and root 0 at @other_operator'
+    expect_one 70 2 other_count 'gives 8 bytes .* but rank 1 gives 4' 'rank 1 +@other_count'
+    expect_one 70 2 all_are_root 'root = [01], but rank [01] gave root' 'rank 0 +@all_are_root' \
+        'rank 1 +@all_are_root'
+    expect_one 70 2 root_is_away 'rank 0 sends 8 bytes' 'rank 1 +@root_is_away'
+}
+
+test_nonblocking_collectives_that_disagree() {
+    expect_one 71 2 other_nonblocking 'for MPI_Ibarrier at @other_ibarrier' \
+        'rank 0 called MPI_Ibcast with root 0 at @ibcast'
+    expect_one 71 4 other_nonblocking_operator 'rank 0 .* at @iallreduce with MPI_SUM' \
+        'rank [1-3] called MPI_Iallreduce with MPI_MAX at @iallreduce'
+    expect_one 70 2 all_are_nonblocking_root 'rank 0 +@all_ibcast +MPI_Ibcast' 'rank 1 +@all_ibcast'
+    expect_one 70 2 long_persistent_broadcast 'rank 0 sends 8 bytes' 'rank 0 +@long_init +MPI_Bcast_init'
 }
 
 test_sloppy_collectives_get_one_warning() {
-    expect_one 0 4 short_broadcast 'warning: rank [1-3]: MPI_Bcast: rank 0 sends 16 bytes, but .* 40' \
-        'rank 0 +@short_broadcast'
-    expect_one 0 4 only_root_broadcasts 'warning: rank [1-3]: never called a collective' \
-        'rank 0 +@only_root +MPI_Bcast'
+    for shared in 0 1; do
+        export MPI_LITE_SHARED_COLLECTIVES=$shared
+        expect_one 0 3 short_broadcast 'warning: rank [12]: MPI_Bcast: rank 0 sends 16 bytes, but .* 40' \
+            'rank 0 +@short_broadcast'
+        expect_one 0 3 only_root_broadcasts 'warning: rank [12]: never called a collective' \
+            'rank 0 +@only_root +MPI_Bcast'
+    done
 }
 
 test_what_is_left_at_finalize() {

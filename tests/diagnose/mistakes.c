@@ -164,8 +164,37 @@ SCENE(other_nonblocking)
     if (rank == 0)
         MPI_Ibcast(data, 1, MPI_INT, 0, WORLD, requests); /* @ibcast */
     else
-        MPI_Ibarrier(WORLD, requests);
+        MPI_Ibarrier(WORLD, requests); /* @other_ibarrier */
     MPI_Wait(requests, IGNORE);
+}
+
+SCENE(other_nonblocking_operator)
+{
+    MPI_Op op = rank ? MPI_MAX : MPI_SUM;
+    MPI_Iallreduce(data, more, 1, MPI_INT, op, WORLD, requests); /* @iallreduce */
+    MPI_Wait(requests, IGNORE);
+}
+
+SCENE(all_are_nonblocking_root)
+{
+    MPI_Ibcast(data, 1, MPI_INT, rank, WORLD, requests); /* @all_ibcast */
+    MPI_Wait(requests, IGNORE);
+}
+
+SCENE(long_persistent_broadcast)
+{
+    if (rank == 0)
+        MPI_Bcast_init(data, 2, MPI_INT, 0, WORLD, MPI_INFO_NULL, requests); /* @long_init */
+    else
+        MPI_Bcast_init(data, 1, MPI_INT, 0, WORLD, MPI_INFO_NULL, requests);
+    MPI_Start(requests);
+    MPI_Wait(requests, IGNORE);
+}
+
+SCENE(root_is_away)
+{
+    MPI_Bcast(data, rank ? 1 : 2, MPI_INT, 0, WORLD); /* @root_is_away */
+    pause();
 }
 
 SCENE(short_broadcast)
