@@ -19,10 +19,7 @@
 /* When cores are short, a pair that has two of them keeps them through a large copy. */
 #define SPIN_POLLS_FOR_A_WORKER 4096
 
-/* An idle core is slow to wake, so sleeping pays only for long waits. */
-#define YIELD_TIME (1 * MILLISECOND)
-
-/* But every yielding rank lengthens the queue in front of those that have work. */
+/* Every yielding rank lengthens the queue in front of those that have work. */
 #define MAX_YIELDERS_PER_CORE 4
 #define YIELDS_IN_A_CROWD 4
 #define YIELDS_IN_A_COLLECTIVE 16
@@ -40,15 +37,6 @@ static idle_hook_fn *idle_hook;
 void wait_set_idle_hook(idle_hook_fn *hook)
 {
     idle_hook = hook;
-}
-
-/* For when no event would wake us: looks again after a fraction of the time waited so far. */
-static void nap(int64_t idle_time)
-{
-    if (idle_time < YIELD_TIME)
-        sched_yield();
-    else
-        nanosleep(&(struct timespec){.tv_nsec = MIN(idle_time / 16, LONGEST_NAP)}, NULL);
 }
 
 static bool counter_is_short(const struct wait *wait)
@@ -69,7 +57,7 @@ static void sleep_once(struct wait *wait, int64_t idle_time)
         presence_wake_up(writer);
         wait->refusals = 0;
     } else if (wait->refusals++ >= HARMLESS_REFUSALS) { /* a peer's FIFO is full */
-        nap(idle_time);
+        clock_nap(idle_time, LONGEST_NAP);
     }
 }
 
@@ -87,7 +75,8 @@ static bool give_up_core(struct wait *wait)
     if (yields == free_yields)
         wait->idle_since = now;
     int64_t idle_time = now - wait->idle_since;
-    if (idle_time < YIELD_TIME && presence_awake_count() <= MAX_YIELDERS_PER_CORE * host.cores) {
+    if (idle_time < CLOCK_YIELD_TIME &&
+        presence_awake_count() <= MAX_YIELDERS_PER_CORE * host.cores) {
         sched_yield();
         return false;
     }
@@ -117,12 +106,12 @@ static bool step_among_threads(struct wait *wait, bool happened)
         if (wait->yields++ == 0)
             wait->idle_since = now;
         idle_time = now - wait->idle_since;
-        if (idle_time >= YIELD_TIME && idle_hook && idle_hook(wait, now))
+        if (idle_time >= CLOCK_YIELD_TIME && idle_hook && idle_hook(wait, now))
             return true;
     }
     struct lock_pause pause = lock_suspend();
     if (idle_time >= 0)
-        nap(idle_time);
+        clock_nap(idle_time, LONGEST_NAP);
     lock_resume(pause);
     return true;
 }

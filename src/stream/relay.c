@@ -1,7 +1,6 @@
 #include "stream/relay.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -14,7 +13,6 @@
 #include "stream/deferred.h"
 
 /* A GPU's store wakes nobody, so the thread polls: less often, the longer that nothing happens. */
-#define YIELD_TIME (1 * MILLISECOND)
 #define LONGEST_NAP (1 * MILLISECOND)
 
 struct duty {
@@ -96,15 +94,10 @@ static void *serve(void *unused)
 {
     static struct duty *duties; /* those of graphs that outlive us stay here */
     for (int64_t last_event = 0; running;) {
-        if (advance_all(&duties)) {
+        if (advance_all(&duties))
             last_event = clock_nanoseconds();
-            continue;
-        }
-        int64_t idle_time = clock_nanoseconds() - last_event;
-        if (idle_time < YIELD_TIME)
-            sched_yield();
         else
-            nanosleep(&(struct timespec){.tv_nsec = MIN(idle_time / 16, LONGEST_NAP)}, NULL);
+            clock_nap(clock_nanoseconds() - last_event, LONGEST_NAP);
     }
     return unused;
 }

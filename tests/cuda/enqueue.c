@@ -1,4 +1,7 @@
 /* Enqueued operations run in stream order, and the host does not wait for any GPU. */
+#include <pthread.h>
+#include <unistd.h>
+
 #include "stream_test.h"
 
 #define COUNT 3000
@@ -67,6 +70,28 @@ static void plain_wait_waits_for_the_stream(void)
     gpu_free(in);
 }
 
+static void *open_gate_late(void *gate)
+{
+    usleep(700 * 1000); /* several times as long as the proof of a deadlock takes */
+    gpu_open_gate(gate);
+    return NULL;
+}
+
+/* Every rank waits inside MPI, and no message is on its way. */
+static void a_busy_gpu_is_no_deadlock(void)
+{
+    if (rank == 0) {
+        pthread_t thread;
+        MPI_Request request;
+        pthread_create(&thread, NULL, open_gate_late, gpu_close_gate(stream));
+        MPIX_Isend_enqueue(NULL, 0, MPI_INT, MPI_PROC_NULL, 0, comm, &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        EXPECT_EQ(gpu.cuStreamQuery(stream), CUDA_SUCCESS);
+        pthread_join(thread, NULL);
+    }
+    MPI_Barrier(WORLD);
+}
+
 static void allreduce_has_the_hosts_bits(void)
 {
     double values[50], wanted[50], got[50];
@@ -124,6 +149,7 @@ void run_tests(void)
     ring_runs_in_stream_order();
     matching_follows_mpi();
     plain_wait_waits_for_the_stream();
+    a_busy_gpu_is_no_deadlock();
     allreduce_has_the_hosts_bits();
     misuse_is_named();
     MPI_Comm_free(&comm);
