@@ -140,10 +140,7 @@ static int arg_stringtag(struct call *call, const char *stringtag)
     ARG_POINTER(call, stringtag);
     REQUIRE(call, strlen(stringtag) < MPI_MAX_STRINGTAG_LEN, MPI_ERR_ARG,
             "stringtag is longer than %d characters", MPI_MAX_STRINGTAG_LEN - 1);
-    uint32_t hash = 0;
-    while (call_ok(call) && *stringtag)
-        hash = hash * 16777619 + (unsigned char)*stringtag++;
-    return (int)(hash & match_bits.tag_max);
+    return call_ok(call) ? (int)(hash_text(0, stringtag) & match_bits.tag_max) : 0;
 }
 
 static int end_with_comm(struct call *call, struct comm *made, const struct info *hints,

@@ -4,12 +4,22 @@
  */
 #pragma once
 
+#include <stdint.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* A format, for the process that keeps the file open and its descriptor there. */
 #define MEMORY_FILE_PATH "/proc/%d/fd/%d"
+
+/* `ulimit -f` applies to it too, and the kernel kills a process that goes past that. */
+static inline int64_t memory_file_limit(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    return limit.rlim_cur < INT64_MAX ? (int64_t)limit.rlim_cur : INT64_MAX;
+}
 
 /* Returns the descriptor, or -1 with errno set. */
 static inline int memory_file_create(const char *name, size_t size)

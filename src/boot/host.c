@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -41,37 +40,41 @@ static struct header *header;
 static struct {
     void *start;
     size_t size;
-} mappings[8];
+} mappings[12];
 static size_t mapping_count;
 
-static int64_t file_size_limit(void)
+/* The last `size` bytes of the file, which are whole pages. */
+static void *map_end(size_t size, int protection)
 {
-    struct rlimit limit;
-    getrlimit(RLIMIT_FSIZE, &limit);
-    return (int64_t)MIN(limit.rlim_cur, INT64_MAX);
-}
-
-void *host_share(size_t size)
-{
-    size = ROUND_UP(size, (size_t)getpagesize());
-    if (file_size + (off_t)size > file_size_limit())
-        error_fatal(
-            "the limit on file size (ulimit -f) leaves too little shared memory for %d ranks",
-            job.local_size);
     /* Unlike ftruncate, this never shrinks the file under a rank that is further ahead. */
-    int failed = fallocate(file, 0, file_size + (off_t)size - 1, 1);
-    void *start =
-        failed ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, file_size);
+    int failed = fallocate(file, 0, file_size - 1, 1);
+    void *start = failed ? MAP_FAILED
+                         : mmap(NULL, size, protection, MAP_SHARED, file, file_size - (off_t)size);
     if (start == MAP_FAILED)
         error_fatal("cannot map %zu bytes of shared memory: %s%s", size, strerror(errno),
                     shortage_advice(strerror(errno)));
     madvise(start, size, MADV_DONTDUMP);
-    file_size += (off_t)size;
 
     assert(mapping_count < COUNT_OF(mappings));
     mappings[mapping_count].start = start;
     mappings[mapping_count++].size = size;
     return start;
+}
+
+void *host_share(size_t size)
+{
+    size = ROUND_UP(size, (size_t)getpagesize());
+    file_size += (off_t)size;
+    if (file_size > memory_file_limit())
+        error_fatal(
+            "the limit on file size (ulimit -f) leaves too little shared memory for %d ranks",
+            job.local_size);
+    return map_end(size, PROT_READ | PROT_WRITE);
+}
+
+const void *host_view_again(void)
+{
+    return map_end(mappings[mapping_count - 1].size, PROT_READ);
 }
 
 static void init_synchronization(void)
@@ -102,7 +105,7 @@ void host_offer(void)
         header->facts.shm_free = (int64_t)(shm.f_bavail * shm.f_frsize);
     header->facts.start_time = clock_nanoseconds();
     header->cpu_quota = job.local_size > 1 ? cpu_quota("") : CPU_QUOTA_NONE;
-    header->facts.share_limit = file_size_limit();
+    header->facts.share_limit = memory_file_limit();
 
     char *identity = identity_describe(), *offer;
     if (asprintf(&offer, MEMORY_FILE_PATH "\n%s", getpid(), file, identity) < 0)

@@ -29,6 +29,9 @@ void host_attach(bool threaded);
  */
 void *host_share(size_t size);
 
+/* What the last host_share() returned, at another address and for reading only. */
+const void *host_view_again(void);
+
 /* Waits for the host's other ranks: all that they wrote before is visible after. */
 void host_start(void);
 

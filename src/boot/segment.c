@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -13,8 +12,7 @@
 /* The kernel would answer these with a signal: the first at once, the second at a later store. */
 static int check_room(size_t size)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur)
+    if (size > (size_t)memory_file_limit())
         return EFBIG;
     struct sysinfo memory;
     if (sysinfo(&memory) == 0 && size / memory.mem_unit > memory.totalram + memory.totalswap)

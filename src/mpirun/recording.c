@@ -16,7 +16,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -73,16 +72,14 @@ static char *describe_command(const struct options *options)
     return command;
 }
 
-/* A journal is a file, so `ulimit -f` applies to it. */
 static int64_t events_for_each_of(int size)
 {
-    struct rlimit limit;
-    must(getrlimit(RLIMIT_FSIZE, &limit), "read the limit on file sizes");
-    if (limit.rlim_cur < journal_size(size, 1))
+    size_t limit = memory_file_limit();
+    if (limit < journal_size(size, 1))
         die(STATUS_LAUNCH_FAILED, "recording needs files of %zu bytes, which `ulimit -f` forbids",
             journal_size(size, 1));
-    rlim_t room = (limit.rlim_cur - journal_size(size, 0)) / sizeof(struct journal_event);
-    return (int64_t)MIN(room, (rlim_t)(MAX_EVENTS / size));
+    size_t room = (limit - journal_size(size, 0)) / sizeof(struct journal_event);
+    return (int64_t)MIN(room, (size_t)(MAX_EVENTS / size));
 }
 
 /* The files are made now, so that a wrong path does not cost the user a run. */
