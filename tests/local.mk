@@ -26,6 +26,7 @@ mpi_tests = \
 	tests/mpi/file_views.mpi \
 	tests/mpi/groups.mpi \
 	tests/mpi/intercommunicators.mpi \
+	tests/mpi/large_messages.mpi \
 	tests/mpi/matching.mpi \
 	tests/mpi/moving_collectives.mpi \
 	tests/mpi/operators.mpi \

@@ -26,8 +26,9 @@ static const struct pool {
     int eager_limit;
     int segment_size;
 } pools[] = {
-    {32, NET_MAX_EAGER, 32 * KIB}, {16, NET_MAX_EAGER, 32 * KIB}, {16, NET_MIN_EAGER, 16 * KIB},
-    {8, NET_MIN_EAGER, 16 * KIB},  {4, NET_MIN_EAGER, 16 * KIB},  {2, NET_MIN_EAGER, 8 * KIB},
+    {64, NET_MAX_EAGER, 16 * KIB}, {32, NET_MAX_EAGER, 32 * KIB}, {16, NET_MAX_EAGER, 32 * KIB},
+    {16, NET_MIN_EAGER, 16 * KIB}, {8, NET_MIN_EAGER, 16 * KIB},  {4, NET_MIN_EAGER, 16 * KIB},
+    {2, NET_MIN_EAGER, 8 * KIB},
 };
 
 static const struct pool *choose_pool(const struct job_shape *shape)
@@ -117,9 +118,12 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
 
     const struct pool *pool = choose_pool(shape);
     plan->eager_limit = pool->eager_limit;
+    plan->has_parcels = !users_value("TLS");
     set(plan, "RNDV_THRESH", "%d", pool->eager_limit + 1);
     set(plan, "RX_MPOOL_SIZES", "64,256,1k,4k,8k,16k");
     digest(plan, set(plan, "MM_FIFO_SIZE", "%d", pool->elements));
+    /* By default, up to half of a FIFO that has been read still looks full to its senders. */
+    set(plan, "MM_FIFO_RELEASE_FACTOR", "0.125");
     digest(plan, set(plan, "MM_FIFO_ELEM_SIZE", "%d", pool->eager_limit + HEADROOM));
     digest(plan, set(plan, "MM_SEG_SIZE", "%d", pool->segment_size + HEADROOM));
     /* Otherwise a nearly full /dev/shm turns posix off between two of UCX's own questions. */

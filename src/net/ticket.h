@@ -10,6 +10,7 @@ struct ticket {
     struct net_op *op; /* NULL in a spare one */
     struct net_pending pending;
     struct net_watch *watch; /* NULL in most */
+    int invitation;          /* likewise 0; see net/invitation.h */
     struct ticket *next_spare, *next_made;
 };
 

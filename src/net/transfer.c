@@ -7,6 +7,7 @@
 #include "boot/job.h"
 #include "datatype/staging.h"
 #include "net/failure.h"
+#include "net/invitation.h"
 #include "net/net.h"
 #include "net/ticket.h"
 #include "net/voucher.h"
@@ -97,14 +98,16 @@ static void finish(void *state)
     op->staging = NULL;
 }
 
-void transfers_open(int eager_limit)
+void transfers_open(const struct plan *plan)
 {
-    packs_first_up_to = eager_limit;
-    net_eager_limit = getenv("UCX_RNDV_THRESH") ? -1 : eager_limit;
+    packs_first_up_to = plan->eager_limit;
+    net_eager_limit = getenv("UCX_RNDV_THRESH") ? -1 : plan->eager_limit;
     int64_t affordable = MIN(host.shm_free / 16 / NET_MAX_EAGER, MAX_SEGMENTS_HELD_ON_HOST);
     segments_to_spare = (int)MAX(affordable / job.local_size, 1);
     tickets_open();
     vouchers_open();
+    parcels_open(plan->has_parcels);
+    invitations_open();
     static const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, packed_size,
                                              pack,       unpack,       finish};
     failure_require(ucp_dt_create_generic(&ops, NULL, &swept), "create a UCX datatype");
@@ -136,7 +139,8 @@ static void complete(struct net_op *op, void *request, ucs_status_t status)
 
 static void on_sent(void *request, ucs_status_t status, void *argument)
 {
-    struct net_op *op = argument;
+    (void)argument; /* an operation that completes early gives its ticket away */
+    struct net_op *op = ((struct ticket *)request)->op;
     free(op->packed_copy);
     segments_to_spare += op->holds_segment;
     /* The receiver reports a truncation; some versions of UCX tell the sender too. */
@@ -146,6 +150,8 @@ static void on_sent(void *request, ucs_status_t status, void *argument)
 static ALWAYS_INLINE void arrive(struct net_op *op, void *request, ucs_status_t status,
                                  const ucp_tag_recv_info_t *info, int note_size)
 {
+    if (unlikely(((struct ticket *)request)->invitation))
+        invitation_withdraw(request);
     op->arrived =
         (struct net_envelope){info->sender_tag, voucher_true_size(info->length) - note_size};
     if (unlikely(status == UCS_ERR_MESSAGE_TRUNCATED) && is_voucher(info->length) &&
@@ -193,6 +199,46 @@ static bool try_send(const void *bytes, size_t size, ucp_ep_h endpoint, uint64_t
     return ucp_tag_send_nbx(endpoint, bytes, size, tag, &at_once) == NULL;
 }
 
+/* Whether all that was sent on it is in the peer's hands. */
+static bool has_left(ucp_ep_h endpoint)
+{
+    ucs_status_ptr_t flush = ucp_ep_flush_nbx(endpoint, &(ucp_request_param_t){0});
+    if (UCS_PTR_IS_PTR(flush))
+        ucp_request_free(flush);
+    return !flush;
+}
+
+/* False if the message has to take the rendezvous. */
+static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchronous, int note_size)
+{
+    int64_t size = note_size + buffer_size(&op->buffer);
+    struct parcel *parcel = !op->buffer.gpu && voucher_suits(rank) ? parcel_claim(size) : NULL;
+    if (!parcel)
+        return false;
+    ucp_ep_h endpoint = worker_endpoint(rank);
+    struct ticket *ticket = ticket_take(op, tag, 0, rank);
+    ucp_request_param_t param = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK |
+                                                 UCP_OP_ATTR_FIELD_REQUEST |
+                                                 UCP_OP_ATTR_FIELD_DATATYPE,
+                                 .request = ticket,
+                                 .cb.send = on_sent,
+                                 .datatype = voucher_datatype};
+    ucs_status_ptr_t request =
+        ucp_tag_send_nbx(endpoint, op, voucher_for_parcel(parcel, size), tag, &param);
+    if (UCS_PTR_IS_ERR(request))
+        failure_report(UCS_PTR_STATUS(request), "communicate", rank);
+    parcel_fill(parcel, op, note_size); /* after its voucher, so that the two copies overlap */
+
+    static struct net_op nobodys;
+    if (!synchronous && invitation_accept(job_local_rank_of(rank), tag) && has_left(endpoint)) {
+        ticket->op = &nobodys;
+    } else {
+        op->state = NET_PENDING;
+        op->request = ticket;
+    }
+    return true;
+}
+
 static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, bool synchronous,
                                     bool is_noted)
 {
@@ -206,7 +252,10 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
 
     int note_size = is_noted ? NET_NOTE_SIZE : 0;
     int64_t size = note_size + buffer_size(&op->buffer);
-    if (unlikely(data.start == op || synchronous) && size <= packs_first_up_to) {
+    if (unlikely(size > packs_first_up_to)) {
+        if (send_parcel(op, rank, tag, synchronous, note_size))
+            return;
+    } else if (unlikely(data.start == op || synchronous)) {
         static char packed[NET_MAX_EAGER];
         bool takes_voucher = synchronous && segments_to_spare <= 0 && voucher_suits(rank);
         if (takes_voucher || !synchronous) {
@@ -215,7 +264,7 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
             buffer_pack(&op->buffer, 0, size - note_size, packed + note_size);
         }
         if (takes_voucher) {
-            data = (struct data){op, voucher_issue(op, rank, packed, size)};
+            data = (struct data){op, voucher_for_deposit(op, rank, packed, size)};
             param.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
             param.datatype = voucher_datatype;
         } else if (synchronous) {
@@ -269,6 +318,8 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
                 : ucp_tag_recv_nbx(worker.ucp, data.start, data.count, tag, mask, &param);
     if (unlikely(UCS_PTR_IS_ERR(request)))
         failure_report(UCS_PTR_STATUS(request), "receive", FAILURE_NO_PEER);
+    if (unlikely(buffer_size(&op->buffer) > packs_first_up_to) && op->state == NET_PENDING)
+        invitation_post(op->request);
 }
 
 void net_receive(struct net_op *op, uint64_t tag, uint64_t mask)

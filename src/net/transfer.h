@@ -1,5 +1,7 @@
 /* Set-up for the sends and receives that net.h declares. */
 #pragma once
 
-void transfers_open(int eager_limit);
+#include "net/plan.h"
+
+void transfers_open(const struct plan *plan);
 void transfers_close(void);

@@ -9,7 +9,7 @@
 #include "net/failure.h"
 #include "net/worker.h"
 
-#define SERIAL_LIMIT ((UINT64_C(1) << 30) - 1)
+#define SERIAL_LIMIT ((UINT64_C(1) << 29) - 1)
 
 _Static_assert(NET_MAX_EAGER <= UINT16_MAX, "a voucher must have room for the size");
 
@@ -76,7 +76,13 @@ bool voucher_suits(int rank)
     return is_rendezvous_certain && job_local_rank_of(rank) >= 0;
 }
 
-size_t voucher_issue(struct net_op *op, int rank, const void *bytes, int64_t size)
+size_t voucher_for_parcel(const struct parcel *parcel, int64_t size)
+{
+    return VOUCHER_MARK | VOUCHER_FOR_PARCEL | (size_t)parcel_number(parcel) << PARCEL_SIZE_BITS |
+           size;
+}
+
+size_t voucher_for_deposit(struct net_op *op, int rank, const void *bytes, int64_t size)
 {
     static const ucp_request_param_t eagerly = {.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
                                                 .flags = UCP_AM_SEND_FLAG_EAGER};
@@ -96,17 +102,25 @@ size_t voucher_issue(struct net_op *op, int rank, const void *bytes, int64_t siz
     return deposit->voucher;
 }
 
-bool voucher_redeem(size_t length, const struct net_op *op, int note_size)
+static void empty_deposit(size_t length, const struct net_op *op, int note_size, int64_t size)
 {
     struct deposit *deposit =
         *(struct deposit **)tfind(&(struct deposit){length}, &deposits, compare);
     tdelete(deposit, &deposits, compare);
-    int64_t size = voucher_true_size(length) - note_size;
-    bool fits = size <= buffer_size(&op->buffer);
     if (note_size)
         memcpy(op->note, deposit->data, note_size);
-    if (fits)
+    if (size <= buffer_size(&op->buffer))
         buffer_unpack(&op->buffer, 0, size, deposit->data + note_size);
     free(deposit);
-    return fits;
+}
+
+bool voucher_redeem(size_t length, const struct net_op *op, int note_size)
+{
+    int64_t size = voucher_true_size(length) - note_size;
+    if (length & VOUCHER_FOR_PARCEL)
+        parcel_empty(parcel_with_number((uint32_t)(length >> PARCEL_SIZE_BITS)), op, note_size,
+                     size);
+    else
+        empty_deposit(length, op, note_size, size);
+    return size <= buffer_size(&op->buffer);
 }

@@ -1,18 +1,23 @@
 /*
- * A small synchronous message that is early holds a whole shared segment until it is received, so
- * many of them would fill /dev/shm. Instead, its data goes ahead by active message, to the
- * receiver's heap, and UCX matches a voucher for it: a rendezvous too long for any buffer, whose
- * length names the data. UCX completes both sides at the match, as a truncation, and moves nothing.
+ * A voucher is what UCX matches for a message whose data has gone ahead: a rendezvous too long for
+ * any buffer, whose length names the data. UCX completes both sides at the match, as a truncation,
+ * and moves nothing.
  *
- *     | 0 | 1 | serial number: 30 | sender's local rank: 16 | size of the data: 16 |
+ *     | 0 | 1 | 1 | the parcel's number                         | size: 22 |
+ *     | 0 | 1 | 0 | serial number: 29 | sender's local rank: 16 | size: 16 |
+ *
+ * The data of a large message is in a parcel (net/parcel.h). That of a small synchronous one is a
+ * deposit, which goes by active message to the receiver's heap. Left to UCX, it would hold a whole
+ * shared segment until it is received, and many would fill /dev/shm.
  */
 #pragma once
 
 #include <ucp/api/ucp.h>
 
-#include "net/net.h"
+#include "net/parcel.h"
 
 #define VOUCHER_MARK (UINT64_C(1) << 62)
+#define VOUCHER_FOR_PARCEL (UINT64_C(1) << 61)
 
 /* Any buffer of `length` items of this type is a voucher of that length. */
 extern ucp_datatype_t voucher_datatype;
@@ -22,9 +27,9 @@ void vouchers_close(void);
 
 bool voucher_suits(int rank);
 
-/* Sends ahead an eager size of `bytes`, from a new `op->packed_copy`. Returns the voucher's length.
- */
-size_t voucher_issue(struct net_op *op, int rank, const void *bytes, int64_t size);
+/* Both return the voucher's length. The first sends `bytes` ahead, from a new `op->packed_copy`. */
+size_t voucher_for_deposit(struct net_op *op, int rank, const void *bytes, int64_t size);
+size_t voucher_for_parcel(const struct parcel *parcel, int64_t size);
 
 /* Fills the note and the buffer of `op`, or returns false if that is too small. */
 bool voucher_redeem(size_t length, const struct net_op *op, int note_size);
@@ -37,5 +42,8 @@ static inline bool is_voucher(size_t length)
 /* The size of the program's message, for any length that UCX reports. */
 static inline int64_t voucher_true_size(size_t length)
 {
-    return unlikely(is_voucher(length)) ? (uint16_t)length : (int64_t)length;
+    if (likely(!is_voucher(length)))
+        return (int64_t)length;
+    return (int64_t)(length & VOUCHER_FOR_PARCEL ? length % (1 << PARCEL_SIZE_BITS)
+                                                 : (uint16_t)length);
 }

@@ -99,7 +99,7 @@ void net_attach(void)
     failure_require(ucp_worker_get_efd(worker.ucp, &event_fd), "create a UCX worker");
     worker_listen(ACTIVE_MESSAGE_WAKE, on_wake);
     control_open();
-    transfers_open(plan.eager_limit);
+    transfers_open(&plan);
     directory_publish(worker.address, worker.address_size, plan.geometry);
     failure_check();
 }

@@ -30,6 +30,22 @@ static void receive_large_message_late(void)
     }
 }
 
+/* The answer comes in the shared memory that the question went in. */
+static void answer_unset_data(void)
+{
+    const int large = 50000;
+    char *data = malloc(large);
+    if (rank == 0)
+        MPI_Send(data, large, MPI_CHAR, 1, 2, WORLD);
+    if (rank < 2)
+        MPI_Recv(data, large, MPI_CHAR, !rank, 2, WORLD, MPI_STATUS_IGNORE);
+    if (rank == 1)
+        MPI_Send(memset(data, 0, large), large, MPI_CHAR, 0, 2, WORLD);
+    if (rank == 0 && data[large / 2] != 0)
+        abort();
+    free(data);
+}
+
 /* Data that is never set may travel, as padding does, and must not taint what follows it. */
 static void be_correct(void)
 {
@@ -116,6 +132,8 @@ int main(int argc, char **argv)
     MPI_Type_commit(&every_other);
     be_correct();
     receive_large_message_late();
+    if (!getenv("UCX_TLS")) /* over TCP, valgrind objects to unset bytes in a system call */
+        answer_unset_data();
     for (int word = 1; word < argc; word++) {
         int *ints = calloc(2 * COUNT - 2, sizeof *ints);
         for (size_t i = 0; i < sizeof bugs / sizeof *bugs; i++)

@@ -1,0 +1,17 @@
+/*
+ * A send whose data is in a parcel need not wait for the match. But if none ever did, programs that
+ * rely on buffering would work here and hang elsewhere. So it completes early only if a receive has
+ * been posted for it, which ranks announce in shared memory. A wrong guess just buffers a message.
+ */
+#pragma once
+
+#include "net/ticket.h"
+
+void invitations_open(void);
+
+/* For a pending receive. A rank has room for only a few at a time. */
+void invitation_post(struct ticket *ticket);
+void invitation_withdraw(struct ticket *ticket);
+
+/* Whether that rank invites a message with this tag. Each invitation serves once. */
+bool invitation_accept(int local_rank, uint64_t tag);
