@@ -12,11 +12,15 @@ static struct {
     struct presence ranks[];
 } * shared;
 
+/* Where each rank last ran. These rarely change, so they stay in every cache. */
+static atomic_int *cpus;
+
 struct presence *presence_self;
 
 void presence_attach(void)
 {
-    shared = host_share(sizeof *shared + job.local_size * sizeof(struct presence));
+    shared = host_share(sizeof *shared + job.local_size * (sizeof(struct presence) + sizeof *cpus));
+    cpus = (atomic_int *)&shared->ranks[job.local_size];
     presence_self = &shared->ranks[job.local_rank];
     presence_self->process = getpid();
 }
@@ -41,21 +45,43 @@ void presence_set_has_work(int rank, bool has_work)
 void presence_note_cpu(void)
 {
     int cpu = sched_getcpu();
-    if (atomic_load_explicit(&presence_self->cpu, memory_order_relaxed) != cpu)
-        atomic_store_explicit(&presence_self->cpu, cpu, memory_order_relaxed);
+    if (atomic_load_explicit(&cpus[job.local_rank], memory_order_relaxed) != cpu)
+        atomic_store_explicit(&cpus[job.local_rank], cpu, memory_order_relaxed);
 }
 
 bool presence_shares_cpu(int rank)
 {
-    return atomic_load_explicit(&shared->ranks[rank].cpu, memory_order_relaxed) ==
-           atomic_load_explicit(&presence_self->cpu, memory_order_relaxed);
+    return atomic_load_explicit(&cpus[rank], memory_order_relaxed) ==
+           atomic_load_explicit(&cpus[job.local_rank], memory_order_relaxed);
 }
 
-bool presence_works_elsewhere(int rank)
+void presence_set_awaited(int rank)
 {
-    return atomic_load_explicit(&shared->ranks[rank].has_work, memory_order_relaxed) &&
-           !atomic_load_explicit(&shared->ranks[rank].is_away, memory_order_relaxed) &&
-           !presence_shares_cpu(rank);
+    atomic_store_explicit(&presence_self->awaits, rank, memory_order_relaxed);
+}
+
+bool presence_has_work(int rank)
+{
+    return atomic_load_explicit(&shared->ranks[rank].has_work, memory_order_relaxed);
+}
+
+bool presence_is_away(int rank)
+{
+    return atomic_load_explicit(&shared->ranks[rank].is_away, memory_order_relaxed);
+}
+
+bool presence_awaits_us(int rank)
+{
+    return atomic_load_explicit(&shared->ranks[rank].awaits, memory_order_relaxed) ==
+           job.local_rank;
+}
+
+bool presence_core_is_wanted(void)
+{
+    for (int rank = 0; rank < job.local_size; rank++)
+        if (presence_shares_cpu(rank) && presence_has_work(rank) && rank != job.local_rank)
+            return true;
+    return false;
 }
 
 void presence_fall_asleep(int writer)

@@ -19,7 +19,7 @@ struct presence {
     /* Hints for waiting well when cores are short. A wrong one costs only time. */
     _Alignas(CACHE_LINE) atomic_bool has_work;
     atomic_bool is_away; /* it has given up its core */
-    atomic_int cpu;      /* where it last ran */
+    atomic_int awaits;   /* the peer of its latest wait */
     pid_t process;
 };
 
@@ -31,6 +31,8 @@ int presence_awake_count(void);
 pid_t presence_process(int rank);
 
 void presence_set_has_work(int rank, bool has_work);
+bool presence_has_work(int rank);
+
 void presence_note_cpu(void);
 bool presence_shares_cpu(int rank);
 
@@ -39,8 +41,13 @@ static inline void presence_set_away(bool is_away)
     atomic_store_explicit(&presence_self->is_away, is_away, memory_order_relaxed);
 }
 
-/* Whether `rank` is at work on another core than ours: then it may well act within microseconds. */
-bool presence_works_elsewhere(int rank);
+bool presence_is_away(int rank);
+
+void presence_set_awaited(int rank);
+bool presence_awaits_us(int rank);
+
+/* Whether another rank has work, and last ran on this one's core. */
+bool presence_core_is_wanted(void);
 
 /*
  * A plain store wakes nobody. So a sleeper announces whose store it waits for, and then tests its

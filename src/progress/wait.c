@@ -85,14 +85,25 @@ static bool give_up_core(struct wait *wait)
     return true;
 }
 
-/* When cores are short, spinning pays only if nobody needs this one, or the awaited rank works on
- * another. */
+/* When cores are short, and a message from `peer` is awaited. */
+static bool is_worth_keeping_core(const struct wait *wait, int peer)
+{
+    if (presence_shares_cpu(peer) || !presence_has_work(peer))
+        return false;
+    /* It has to get its own core first. After a turn of ours, nobody here is likely to be sooner.
+     */
+    if (presence_is_away(peer))
+        return wait->yields > 0 && !presence_core_is_wanted();
+    /* Two that answer each other go far faster while both keep their cores. */
+    return presence_awaits_us(peer) || !presence_core_is_wanted();
+}
+
 static bool is_worth_spinning(const struct wait *wait)
 {
     if (!host.crowded || (wait->core_is_idle && wait->yields == 0))
         return wait->spins < SPIN_POLLS;
     return wait->spins < SPIN_POLLS_FOR_A_WORKER && wait->peer != PRESENCE_NOBODY &&
-           !wait->counter && presence_works_elsewhere(wait->peer);
+           !wait->counter && is_worth_keeping_core(wait, wait->peer);
 }
 
 /* Another thread may take the event that we wait for, so we neither sleep nor know of no change. */
@@ -119,17 +130,19 @@ static bool step_among_threads(struct wait *wait, bool happened)
 bool wait_step(struct wait *wait)
 {
     /* A message is noticed sooner from the tightest loop, in which nothing else is looked at. */
-    bool only_listens =
-        wait->spins < SPIN_POLLS && !wait->counter && !host.crowded && !lock_is_enabled();
-    unsigned polls = only_listens ? POLLS_PER_STEP : 1;
+    bool is_spinning = host.crowded ? wait->keeps_core : wait->spins < SPIN_POLLS;
+    unsigned polls = is_spinning && !wait->counter && !lock_is_enabled() ? POLLS_PER_STEP : 1;
     bool happened = progress_spin(polls);
     if (lock_is_enabled())
         return step_among_threads(wait, happened);
-    if (host.crowded && (happened || wait->spins + wait->yields == 0))
+    if (host.crowded && (happened || wait->spins + wait->yields == 0)) {
         presence_set_has_work(job.local_rank, happened);
+        presence_set_awaited(wait->peer);
+    }
+    wait->keeps_core = !happened && is_worth_spinning(wait);
     if (happened) {
         wait->spins = wait->yields = 0;
-    } else if (is_worth_spinning(wait)) {
+    } else if (wait->keeps_core) {
         wait->spins += polls;
     } else if (host.crowded) {
         presence_set_away(true);

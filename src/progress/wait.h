@@ -37,6 +37,7 @@ struct wait {
     const _Atomic uint64_t *counter;
     uint64_t target;
     bool core_is_idle; /* no other rank on this core has work */
+    bool keeps_core;   /* its last step chose to spin */
     unsigned refusals; /* of UCX to sleep, in a row */
     struct subject subject;
     uint64_t idle_mark; /* the idle hook's own */
