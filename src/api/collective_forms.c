@@ -25,29 +25,21 @@ static void locate(struct blocks *blocks, int peers)
     }
 }
 
-struct blocks form_blocks(struct form *form, const struct side *side, int peers)
+static void form_varying_blocks(struct call *call, const struct side *side, int peers,
+                                struct blocks *blocks)
 {
-    struct call *call = &form->call;
-    if (!side->varies) {
-        struct blocks blocks = form_block(form, side);
-        if (call_ok(call) && unlikely(settings.check)) {
-            struct buffer all = buffer_slice(&blocks.buffer, 0, side->count * peers);
-            storage_check(&all, side->names.start);
-        }
-        blocks.consecutive = true;
-        return blocks;
-    }
     arg_array(call, side->names.count, side->counts.values, peers);
     arg_array(call, side->displacements_name, side->displacements.values, peers);
     arg_array(call, side->names.type, side->types, side->has_types ? peers : 0);
-    struct blocks blocks = {buffer_of_bytes(side->start, 0), true, side->counts,
-                            side->displacements, side->types};
-    if (!side->has_types)
-        blocks.buffer = arg_buffer(call, &side->names, side->start, 0, side->type);
+    blocks->counts = side->counts;
+    blocks->displacements = side->displacements;
+    blocks->types = side->types;
+    blocks->buffer = side->has_types ? buffer_of_bytes(side->start, 0)
+                                     : arg_buffer(call, &side->names, side->start, 0, side->type);
 
     for (int peer = 0; peer < peers && call_ok(call); peer++) {
         struct buffer block = {(void *)side->start, numbers_at(side->counts, peer),
-                               blocks.buffer.type, NULL};
+                               blocks->buffer.type, NULL};
         MPI_Datatype type = side->has_types ? side->types[peer] : side->type;
         if (block.count && (side->has_types || type == MPI_DATATYPE_NULL))
             block.type = handle_find(type, HANDLE_DATATYPE);
@@ -57,12 +49,25 @@ struct blocks form_blocks(struct form *form, const struct side *side, int peers)
             call_reject(call, explain_block(side, peer, block.base, type));
     }
     if (call_ok(call) && cuda_may_be_loaded())
-        locate(&blocks, peers);
+        locate(blocks, peers);
     for (int peer = 0; unlikely(settings.check) && call_ok(call) && peer < peers; peer++) {
-        struct buffer block = blocks_at(&blocks, peer);
+        struct buffer block = blocks_at(blocks, peer);
         storage_check(&block, side->names.start);
     }
-    return blocks;
+}
+
+void form_blocks(struct form *form, const struct side *side, int peers, struct blocks *blocks)
+{
+    blocks->consecutive = true;
+    if (side->varies) {
+        form_varying_blocks(&form->call, side, peers, blocks);
+        return;
+    }
+    form_block(form, side, blocks);
+    if (call_ok(&form->call) && unlikely(settings.check)) {
+        struct buffer all = buffer_slice(&blocks->buffer, 0, side->count * peers);
+        storage_check(&all, side->names.start);
+    }
 }
 
 void form_reduction(struct form *form, const void *sendbuf, void *recvbuf, MPI_Count count,

@@ -107,15 +107,16 @@ static inline bool form_in_place(struct form *form, const void *start, bool allo
                                        !comm_is_inter(form->collective.comm);
 }
 
-/* A side that is one block. */
-static inline struct blocks form_block(struct form *form, const struct side *side)
+/*
+ * A side that is one block, and one with a block for each of `peers`. They fill zeroed blocks in
+ * place: a copy of those would have to wait for the stores of the last collective.
+ */
+static inline void form_block(struct form *form, const struct side *side, struct blocks *block)
 {
-    return (struct blocks){
-        .buffer = arg_buffer(&form->call, &side->names, side->start, side->count, side->type)};
+    block->buffer = arg_buffer(&form->call, &side->names, side->start, side->count, side->type);
 }
 
-/* A side with a block for each of `peers`. */
-struct blocks form_blocks(struct form *form, const struct side *side, int peers);
+void form_blocks(struct form *form, const struct side *side, int peers, struct blocks *blocks);
 
 /* Both sides of a reduction. `sends` and `receives` say which of the buffers this rank uses. */
 void form_reduction(struct form *form, const void *sendbuf, void *recvbuf, MPI_Count count,

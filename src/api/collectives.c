@@ -65,7 +65,8 @@ static int bcast(struct form *form, const struct side *data, int root, MPI_Comm 
     form_begin(form, COLL_BCAST, comm);
     struct role role = form_root(form, root);
     if (role.is_root || role.is_leaf)
-        form->collective.send = form->collective.receive = form_block(form, data);
+        form->collective.send.buffer = form->collective.receive.buffer =
+            arg_buffer(&form->call, &data->names, data->start, data->count, data->type);
     return form_end(form);
 }
 
@@ -79,12 +80,12 @@ static void describe_own_and_all(struct form *form, const struct side *own_side,
                                  const struct side *all_side, struct blocks *all)
 {
     const struct comm *comm = form->collective.comm;
-    *all = form_blocks(form, all_side, comm->peer_count);
+    form_blocks(form, all_side, comm->peer_count, all);
     if (form_in_place(form, own_side->start, true)) {
         own->buffer = blocks_at(all, comm->rank);
         return;
     }
-    *own = form_block(form, own_side);
+    form_block(form, own_side, own);
     if (call_ok(&form->call) && !comm_is_inter(comm))
         form_distinct(form, own->buffer, blocks_at(all, comm->rank));
 }
@@ -102,9 +103,9 @@ static int rooted(struct form *form, enum collective_kind kind, const struct sid
     if (role.is_root && role.is_leaf)
         describe_own_and_all(form, own_side, own, all_side, all);
     else if (role.is_root)
-        *all = form_blocks(form, all_side, on->peer_count);
+        form_blocks(form, all_side, on->peer_count, all);
     else if (role.is_leaf)
-        *own = form_block(form, own_side);
+        form_block(form, own_side, own);
     return form_end(form);
 }
 
@@ -143,10 +144,11 @@ static int alltoall(struct form *form, const struct side *sent, const struct sid
     if (!call_ok(&form->call))
         return form_end(form);
     struct collective *collective = &form->collective;
-    collective->receive = form_blocks(form, received, on->peer_count);
-    collective->send = form_in_place(form, sent->start, true)
-                           ? collective->receive
-                           : form_blocks(form, sent, on->peer_count);
+    form_blocks(form, received, on->peer_count, &collective->receive);
+    if (form_in_place(form, sent->start, true))
+        collective->send = collective->receive;
+    else
+        form_blocks(form, sent, on->peer_count, &collective->send);
     if (call_ok(&form->call))
         form_distinct(form, blocks_at(&collective->send, 0), blocks_at(&collective->receive, 0));
     return form_end(form);
@@ -165,11 +167,12 @@ static int neighbors(struct form *form, bool sends_one_block, const struct side 
         return form_end(form);
     int targets = on->topology->destinations.count;
     int sources = on->topology->sources.count;
-    if (targets)
-        form->collective.send =
-            sends_one_block ? form_block(form, sent) : form_blocks(form, sent, targets);
+    if (targets && sends_one_block)
+        form_block(form, sent, &form->collective.send);
+    else if (targets)
+        form_blocks(form, sent, targets, &form->collective.send);
     if (sources)
-        form->collective.receive = form_blocks(form, received, sources);
+        form_blocks(form, received, sources, &form->collective.receive);
     return form_end(form);
 }
 

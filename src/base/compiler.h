@@ -21,6 +21,16 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
+/* Asks for a cache line that is about to be written. GCC's own needs a flag to say that much. */
+static inline void prefetch_to_write(const void *line)
+{
+#ifdef __x86_64__
+    __asm__("prefetchw %0" : : "m"(*(const char *)line));
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
+
 /* The largest power of two that does not exceed `value`, which is positive. */
 static inline int power_of_two_within(int value)
 {

@@ -102,6 +102,11 @@ static inline void board_post(struct board *board, int64_t size)
     slot->size = size;
     slot->caller = site_now.caller;
     atomic_store_explicit(&slot->round, board->round, memory_order_release);
+    /* A writer that runs ahead would otherwise wait for every slot, at presence_notify()'s fence.
+     */
+    if (host.crowded)
+        prefetch_to_write(
+            &board->slots[(board->round + 1) % BOARD_RING * board->size + board->rank]);
     presence_notify();
 }
 
