@@ -49,6 +49,7 @@ library_tests = \
 	tests/library/files.sh \
 	tests/library/interface.sh \
 	tests/library/leak_checkers.sh \
+	tests/library/many_ranks.sh \
 	tests/library/small_machines.sh \
 	tests/library/two_hosts.sh
 

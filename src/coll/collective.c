@@ -116,7 +116,7 @@ static int run(const struct collective *call, const struct call_label *shown)
     party.label = shown ? *shown : party.label;
     struct schedule *schedule = schedule_new(party);
     collective_schedule(schedule, call);
-    return request_run(schedule_finish(schedule), MPI_STATUS_IGNORE);
+    return schedule_run(schedule);
 }
 
 COLD static void agree(const struct collective *call)
@@ -190,5 +190,5 @@ int collective_among(struct comm *comm, const int *ranks, int count, int tag, co
     struct schedule *schedule = schedule_new(party);
     struct collective call = collective_describe_allgather(comm, mine, all, size);
     (size ? bruck_allgather : bruck_barrier)(schedule, &call);
-    return request_run(schedule_finish(schedule), MPI_STATUS_IGNORE);
+    return schedule_run(schedule);
 }

@@ -63,6 +63,12 @@ void schedule_own(struct schedule *schedule, void *object, void (*release)(void 
 /* Ends the list. The request owns the schedule. */
 struct request *schedule_finish(struct schedule *schedule);
 
+/* Or ends it, and runs it to its end at once. */
+static inline int schedule_run(struct schedule *schedule)
+{
+    return request_run(schedule_finish(schedule), MPI_STATUS_IGNORE);
+}
+
 /* False unless `request` is a schedule that waits for a message. */
 bool schedule_pending_leg(const struct request *request, struct pending_leg *leg,
                           struct call_label *label);

@@ -5,11 +5,17 @@
  *
  * A slot's size is that of each block. In the v forms it is the complement of the longest, and the
  * pieces follow a table that has each block's size, and where its piece is.
+ *
+ * Among many ranks the pieces are small, and a large Scatter would take many rounds. Its root then
+ * posts BY_MESSAGES, and sends the blocks.
  */
 #include "coll/shared.h"
 
 typedef uint64_t table_entry;
 #define PLACE_BITS 20
+
+#define BY_MESSAGES INT64_MIN
+#define MIN_SCATTERED_PIECE (24 * KIB)
 
 _Static_assert(BOARD_MAX_POST <= 1 << PLACE_BITS, "a place must fit its bits");
 
@@ -88,6 +94,27 @@ static int64_t read_piece(const struct collective *call, int writer, struct piec
     return MAX(slot->size, ~slot->size);
 }
 
+/* If so, the round is over. */
+static bool agree_on_messages(const struct collective *call, struct piece piece)
+{
+    struct board *board = call->comm->board;
+    bool by_messages = false;
+    if (board->rank != call->root) {
+        const struct board_slot *slot = board_await(board, call->root);
+        by_messages = slot->size == BY_MESSAGES && labels_agree(slot->label, board->label);
+    } else {
+        for (int peer = 0; peer < board->size; peer++)
+            by_messages |= size_for(call, peer) > piece.most;
+        if (by_messages) {
+            board_reserve(board, 0);
+            board_post(board, BY_MESSAGES);
+        }
+    }
+    if (by_messages)
+        board_advance(board);
+    return by_messages;
+}
+
 int shared_deal(const struct collective *call, const struct party *party)
 {
     struct span writers = span_of_blocks(call, false);
@@ -97,6 +124,12 @@ int shared_deal(const struct collective *call, const struct party *party)
     /* Whole lines, unless there are thousands of ranks. */
     struct piece piece = {0,
                           MIN(shared_chunk_size(), most >= CACHE_LINE ? most & -CACHE_LINE : most)};
+    if (call->kind == COLL_SCATTER && piece.most < MIN_SCATTERED_PIECE &&
+        agree_on_messages(call, piece)) {
+        struct schedule *schedule = schedule_new(*party);
+        exchange_directly(schedule, call);
+        return schedule_run(schedule);
+    }
     int64_t longest = 0;
     int error = MPI_SUCCESS;
     do {

@@ -21,7 +21,7 @@ static int give_block(const struct collective *call, const struct party *party)
         return MPI_SUCCESS;
     struct schedule *schedule = schedule_new(*party);
     schedule_send(schedule, call->send.buffer, call->root);
-    return request_run(schedule_finish(schedule), MPI_STATUS_IGNORE);
+    return schedule_run(schedule);
 }
 
 static int take_blocks(const struct collective *call, const struct party *party)
@@ -44,8 +44,7 @@ static int take_blocks(const struct collective *call, const struct party *party)
         }
     }
     board_advance(call->comm->board);
-    int later_error =
-        schedule ? request_run(schedule_finish(schedule), MPI_STATUS_IGNORE) : MPI_SUCCESS;
+    int later_error = schedule ? schedule_run(schedule) : MPI_SUCCESS;
     return later_error ? later_error : error;
 }
 

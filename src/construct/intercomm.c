@@ -15,7 +15,7 @@ static int swap(struct comm *comm, int leader, const struct party *bridge, struc
         struct schedule *schedule = schedule_new(*bridge);
         schedule_receive(schedule, theirs, 0);
         schedule_send(schedule, ours, 0);
-        int error = request_run(schedule_finish(schedule), MPI_STATUS_IGNORE);
+        int error = schedule_run(schedule);
         if (error)
             return error;
     }
