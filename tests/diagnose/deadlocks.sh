@@ -5,12 +5,10 @@
 
 test_the_whole_report() {
     expect_status 71 mpirun -n 2 mistakes wrong_tag
-    local finalize
-    finalize=$(grep -n 'MPI_Finalize()' "$here/scenes.h" | cut -d : -f 1)
     tr -s ' ' <err >report
     expect_lines report "mpi-lite: deadlock: no rank can go on" \
         " rank 0 $(location_of wrong_tag) MPI_Recv from rank 1, tag 20" \
-        " rank 1 scenes.h:$finalize MPI_Finalize" \
+        " rank 1 $(line_with 'MPI_Finalize();' "$here/scenes.h") MPI_Finalize" \
         " A message from rank 1 with tag 10 is waiting at rank 0. Should the tags match?" \
         " Rank 0 waits for rank 1, which has finished."
 }

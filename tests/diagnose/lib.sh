@@ -7,7 +7,7 @@ here=$SOURCE_DIR/tests/diagnose
 PATH=$BUILD_DIR/tests/diagnose:$PATH
 
 location_of() { # NAME: of the line that is marked @NAME
-    grep -n "@$1 " "$here"/{mistakes.c,scenes.h} | sed 's|.*/\(.*\.[ch]:[0-9]*\):.*|\1|'
+    line_with "@$1 " "$here"/{mistakes.c,scenes.h}
 }
 
 # PATTERN...: each matches a line of err. In them, @NAME stands for the file and line of that mark.

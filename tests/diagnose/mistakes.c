@@ -260,7 +260,7 @@ SCENE(no_finalize)
 SCENE(unreceived)
 {
     for (int i = 0; i < 3 && rank == 0; i++)
-        MPI_Send(data, 2, MPI_INT, 1, i ? 7 : 8, WORLD); /* @unreceived */
+        MPI_Send(data, 2, MPI_INT, 1, i ? 7 : 8, WORLD);
 }
 
 SCENE(no_wait)
@@ -402,6 +402,8 @@ SCENE_AT_LEVEL(not_the_main_thread, MPI_THREAD_FUNNELED)
 SCENE_AT_LEVEL(two_threads_at_once, MPI_THREAD_SERIALIZED)
 {
     pthread_t thread;
+    /* This makes the deadlock proof wait for both threads, should the main one stall. */
+    MPI_Grequest_start(NULL, NULL, NULL, NULL, requests);
     pthread_create(&thread, NULL, receive_from_left, NULL);
     for (;;)
         ask_size(NULL);

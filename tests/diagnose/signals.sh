@@ -25,8 +25,7 @@ test_a_ruined_stack_or_heap() {
 
 test_other_handlers_are_left_alone() {
     OWN_HANDLER=1 expect_error 11 'exited with status 11' mpirun -n 2 mistakes null_pointer
-    cc -g -w -fsanitize=address "-I$SOURCE_DIR/include" "$here/mistakes.c" -o sanitized \
-        "-L$BUILD_DIR/.libs" "-Wl,-rpath,$BUILD_DIR/.libs" -lmpi-lite
+    build_program "$here/mistakes.c" sanitized -w -fsanitize=address
     expect_status 1 mpirun -n 1 sanitized null_pointer
     expect_report 'AddressSanitizer: SEGV'
     expect_no_match err mpi-lite:

@@ -92,13 +92,6 @@ test_a_failing_rank_is_named_with_its_host() {
     expect_match err '^mpirun: rank 3 on n2 exited with status 5$'
 }
 
-expect_failure_that_matches() {
-    eventually is_gone "${job:?}"
-    ! wait "${job:?}" || fail "the job succeeded"
-    cat out err >all # prterun prints some of its errors on stdout
-    expect_match all "$1"
-}
-
 test_killing_a_rank() {
     start "${mpirun[@]}" --host n1,n2 actor hold
     eventually has_lines out 2
@@ -126,10 +119,6 @@ test_mistakes_are_explained() {
     expect_failure_that_matches 'rank 1  mistakes.c:[0-9]+  MPI_Reduce with MPI_SUM'
     start "${mpirun[@]}" --host n1,n2 --check "$mistakes" other_type
     expect_failure_that_matches 'rank 0  mistakes.c:[0-9]+  MPI_Send'
-}
-
-has_no_ranks() {
-    ! pgrep --runstates D,R,S --exact 'actor|mistakes' # n1 sees n2's processes too
 }
 
 test_killing_mpirun() {

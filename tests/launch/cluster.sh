@@ -74,6 +74,17 @@ SSH
     PATH=$CLUSTER/bin:$PATH
 }
 
+expect_failure_that_matches() {
+    eventually is_gone "${job:?}"
+    ! wait "${job:?}" || fail "the job succeeded"
+    cat out err >all # prterun prints some of its errors on stdout
+    expect_match all "$1"
+}
+
+has_no_ranks() {
+    ! pgrep --runstates D,R,S --exact 'actor|mistakes' # n1 sees n2's processes too
+}
+
 both_hosts_are_idle() {
     [ "$(timeout 5 sinfo --noheader --format=%t)" = idle ]
 }

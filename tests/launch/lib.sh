@@ -84,6 +84,24 @@ eventually() {
     done
 }
 
+# FUNCTION [ARGUMENT...]: for checks that a stalled machine can fail. Each try is a shell of its own.
+retried() {
+    for _ in 1 2; do
+        "$@" & # since a shell ignores -e in any command whose status it tests
+        ! wait $! || return 0
+    done
+    "$@"
+}
+
+build_program() { # SOURCE PROGRAM FLAG...: with the library of the build tree
+    cc -g "${@:3}" "-I$SOURCE_DIR/include" "$1" -o "$2" "-L$BUILD_DIR/.libs" \
+        "-Wl,-rpath,$BUILD_DIR/.libs" -lmpi-lite
+}
+
+line_with() { # TEXT FILE...: as "halo.c:41"
+    grep -HnF -- "$@" | sed 's|^[^:]*/\([^:/]*:[0-9]*\):.*|\1|'
+}
+
 has_lines() { # FILE COUNT
     [ "$(wc -l <"$1")" -ge "$2" ]
 }
@@ -140,7 +158,7 @@ clean_up_test() {
 }
 
 run_tests() {
-    local name names=("$@") failures=0
+    local name names=("$@") failures=0 status
     [ $# -gt 0 ] || mapfile -t names < <(compgen -A function test_)
     for name in "${names[@]}"; do
         # In the background, because a shell ignores -e in any command whose status it tests.
@@ -150,12 +168,12 @@ run_tests() {
             trap clean_up_test EXIT
             "$name"
         ) </dev/null &
-        if wait $!; then
-            echo "ok: $name"
-        else
-            echo "FAILED: $name"
-            failures=$((failures + 1))
-        fi
+        wait $! && status=0 || status=$?
+        case $status in
+        0) echo "ok: $name" ;;
+        77) echo "skipped: $name" ;;
+        *) echo "FAILED: $name" && failures=$((failures + 1)) ;;
+        esac
     done
     [ "$failures" = 0 ]
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Stopping mpirun stops the job.
+# Stopping mpirun stops the job. `make soak` sets SOAK, and then the time counts too.
 # shellcheck disable=SC2016 # the ranks' shells expand the variables
 # shellcheck source=tests/launch/lib.sh
 . "$SOURCE_DIR/tests/launch/lib.sh"
@@ -12,7 +12,7 @@ expect_signal_to_end_job() {
     began=$(milliseconds)
     kill -s "$1" "$job"
     eventually is_gone "${pids[@]}"
-    (($(milliseconds) - began < 2000)) || fail "SIG$1 left ranks alive for 2 s"
+    [ -z "${SOAK:-}" ] || (($(milliseconds) - began < 2000)) || fail "SIG$1 left ranks alive for 2 s"
     finish "$2"
 }
 

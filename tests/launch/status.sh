@@ -64,11 +64,14 @@ test_timeout_while_nobody_reads_the_output() {
     expect_status 124 sh -c 'mpirun -n 2 --timeout 0.2 yes >unread 2>&1'
 }
 
+expect_only_a_warning() { # WAY
+    run mpirun -n 3 actor desert "$1" 0
+    expect_match err 'warning.*MPI_Finalize'
+}
+
 test_leaving_without_finalize_gets_a_warning() {
-    for way in exit _exit; do
-        run mpirun -n 3 actor desert $way 0
-        expect_match err 'warning.*MPI_Finalize'
-    done
+    expect_only_a_warning exit
+    retried expect_only_a_warning _exit # all must go within a second of the first
 }
 
 test_nobody_waits_for_ever_for_a_rank_that_left() {

@@ -7,8 +7,7 @@ need valgrind
 bugs=(short_{send,receive,vector_send,vector_receive,broadcast,operand,result} leak)
 
 build() { # FLAG...
-    cc -g "$@" "-I$SOURCE_DIR/include" "$SOURCE_DIR/tests/library/student.c" -o student \
-        "-L$BUILD_DIR/.libs" "-Wl,-rpath,$BUILD_DIR/.libs" -lmpi-lite
+    build_program "$SOURCE_DIR/tests/library/student.c" student "$@"
 }
 
 test_valgrind() {

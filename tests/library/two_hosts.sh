@@ -37,8 +37,7 @@ test_a_host_with_other_settings_is_refused() {
 }
 
 test_leak_checkers_are_silent() {
-    cc -fsanitize=address "-I$SOURCE_DIR/include" "$SOURCE_DIR/tests/library/student.c" -o student \
-        "-L$BUILD_DIR/.libs" "-Wl,-rpath,$BUILD_DIR/.libs" -lmpi-lite
+    build_program "$SOURCE_DIR/tests/library/student.c" student -fsanitize=address
     run mpirun --runtime orterun --host n1,n2 ./student
     expect_no_complaint
 }

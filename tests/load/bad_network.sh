@@ -39,10 +39,6 @@ test_lost_packets_change_no_answer() {
     echo "  $(packets_lost) packets were lost"
 }
 
-has_no_ranks() {
-    ! pgrep --runstates D,R,S --exact actor # n1 sees n2's processes too
-}
-
 # TCP sends no keep-alive while it has data to repeat.
 runtime_is_silent() {
     ! { ss -Htnp && on_n2 ss -Htnp; } | awk '$3 > 0' | grep -v '"actor"'
@@ -56,9 +52,7 @@ cut_off_a_host() { # RUNTIME
     eventually runtime_is_silent
     lose_packets 100
     timed eventually is_gone "$job"
-    ! wait "$job" || fail "the job succeeded"
-    cat out err >all # prterun prints some of its errors on stdout
-    expect_match all 'n2|lost'
+    expect_failure_that_matches 'n2|lost'
     eventually has_no_ranks
     echo "  $1 ended the job after $elapsed ms"
 }

@@ -18,7 +18,7 @@ EXTRA_DIST += $(source_tests) \
 	tests/model/board.pml \
 	tests/model/wake.pml
 
-soak_tests = $(load_tests) $(source_tests) tests/property/soak.sh
+soak_tests = $(load_tests) $(source_tests) tests/launch/signals.sh tests/property/soak.sh
 
 # One at a time, since the times count.
 .PHONY: soak

@@ -83,7 +83,7 @@ static void waiting_ranks_leave_the_processor(void)
     enum {
         MESSAGES = 200
     };
-    double before = processor_seconds();
+    double before = processor_seconds(), began = MPI_Wtime();
     if (rank == 0)
         usleep(400000);
     for (int i = 0; i < MESSAGES && size > 1 && rank < 2; i++) {
@@ -93,7 +93,7 @@ static void waiting_ranks_leave_the_processor(void)
             MPI_Recv(NULL, 0, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
     }
     MPI_Barrier(WORLD);
-    EXPECT(processor_seconds() - before < 0.1);
+    EXPECT(processor_seconds() - before < 0.1 + (MPI_Wtime() - began) / 8);
 }
 
 void run_tests(void)

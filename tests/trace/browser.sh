@@ -10,15 +10,15 @@ make_page_with_odd_names() {
     printf '%s\n' '#include <mpi.h>' '#include <unistd.h>' 'int main(void) { MPI_Init(0, 0);' \
         'usleep(100000); MPI_Barrier(MPI_COMM_WORLD); // </script><script>alert(1)</script><!--' \
         'MPI_Finalize(); }' >"$name.c"
-    cc -g "-I$SOURCE_DIR/include" "$name.c" -o "$name" "-L$BUILD_DIR/.libs" \
-        "-Wl,-rpath,$BUILD_DIR/.libs" -lmpi-lite
+    build_program "$name.c" "$name"
     run mpirun -n 1 --trace names.html "$name" '</script>' $'\xff'
 }
 
 test_the_page() {
-    for example in ring halo workers pi; do
+    for example in ring halo workers; do
         run mpirun -n 4 --trace $example.html $example
     done
+    run mpirun -n 4 --trace pi.html pi 100000000 # so long that no stall squeezes it out of view
     run mpirun -n 2 --trace reply.html scenes slow_reply
     expect_status 71 mpirun -n 2 --trace deadlock.html scenes wrong_tag
     FATE=crash expect_status 139 mpirun -n 2 --trace crash.html scenes doomed

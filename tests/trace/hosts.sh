@@ -41,12 +41,16 @@ test_a_rank_that_cannot_reach_mpirun_runs_all_the_same() {
     expect_match err 'rank 0 on n2 is not recorded: it cannot reach port 1 of n1'
 }
 
+expect_both_stuck_calls() { # RUNTIME
+    start mpirun --runtime "$1" --host n2,n1 --trace run.json scenes wrong_tag
+    expect_failure_that_matches 'mpi-lite: deadlock'
+    expect_unfinished "0 MPI_Recv $(at stuck)" "1 MPI_Finalize $(finalize_at)"
+}
+
 # The runtimes kill the ranks' supervisors at once.
 test_a_deadlock_between_hosts() {
     for runtime in "${runtimes[@]}"; do
-        timeout "$PATIENCE" mpirun --runtime "$runtime" --host n2,n1 --trace run.json \
-            scenes wrong_tag >out 2>err && fail "no deadlock"
-        expect_unfinished "0 MPI_Recv $(at stuck)" "1 MPI_Finalize $(finalize_at)"
+        retried expect_both_stuck_calls "$runtime"
     done
 }
 

@@ -6,7 +6,7 @@ ulimit -c 0
 PATH=$BUILD_DIR/tests/trace:$PATH
 
 at() { # NAME: the location of the line that is marked @NAME
-    echo "scenes.c:$(grep -n "@$1 " "$SOURCE_DIR/tests/trace/scenes.c" | cut -d: -f1)"
+    line_with "@$1 " "$SOURCE_DIR/tests/trace/scenes.c"
 }
 
 # shellcheck disable=SC2016 # awk's own
@@ -58,5 +58,5 @@ expect_unfinished() { # "RANK CALL LOCATION"...
 }
 
 finalize_at() {
-    echo "scenes.h:$(grep -n 'MPI_Finalize();' "$SOURCE_DIR/tests/diagnose/scenes.h" | cut -d: -f1)"
+    line_with 'MPI_Finalize();' "$SOURCE_DIR/tests/diagnose/scenes.h"
 }

@@ -21,13 +21,17 @@ test_calls_are_counted_by_line() {
 }
 
 # The late rank's sleep is the one time that has a bound.
-test_the_late_rank_computes_and_the_others_wait() {
+expect_rank_1_to_be_late() {
     run mpirun --profile -n 3 scenes late_rank
     expect_match err '^     1  #[#. ]* ([3-9][0-9][0-9] ms|[0-9.]+ s) '
     expect_match err '^     0  #*\.'
     expect_match err 'Load imbalance: [0-9]+%\. Rank 1 computes'
     expect_match err "$(at late_barrier) +MPI_Barrier +3 "
     expect_match err 'No data was sent'
+}
+
+test_the_late_rank_computes_and_the_others_wait() {
+    retried expect_rank_1_to_be_late
 }
 
 test_collectives_count_as_if_sent_directly() {

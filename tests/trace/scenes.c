@@ -130,7 +130,7 @@ SCENE(sends_first)
 SCENE(polls)
 {
     for (int poll = 0, found; poll < 100000; poll++)
-        MPI_Iprobe(0, 0, WORLD, &found, IGNORE); /* @poll */
+        MPI_Iprobe(0, 0, WORLD, &found, IGNORE);
 }
 
 SCENE(wrong_tag)

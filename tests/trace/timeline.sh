@@ -83,7 +83,7 @@ test_a_time_out() {
 # Rank 1's clock is behind, and mpirun does not know it.
 test_no_message_goes_back_in_time() {
     local behind=(unshare --time --monotonic -3)
-    "${behind[@]}" true 2>/dev/null || return 0
+    "${behind[@]}" true 2>/dev/null || skip "needs time namespaces"
     ROUNDS=20 run "${mpirun[@]}" -n 1 scenes laps : -n 1 "${behind[@]}" scenes laps
     expect_message_count 40
 }
