@@ -39,7 +39,8 @@ $(scalar_objects): SPEED_CFLAGS += $(SCALAR_CFLAGS)
 src/api/%-environment.lo: SCALAR_CFLAGS =
 
 # The unwinder is linked in, since a crash handler cannot load it, and every job would pay for it.
-library_ldflags = -no-undefined -Wc,-static-libgcc
+# Exit and signal handlers point into the library, so it must outlast a dlclose().
+library_ldflags = -no-undefined -Wc,-static-libgcc -Wl,-z,nodelete
 
 lib_LTLIBRARIES = libmpi-lite.la
 libmpi_lite_la_CFLAGS = $(AM_CFLAGS) $(SPEED_CFLAGS)

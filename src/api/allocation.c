@@ -43,6 +43,9 @@ API(MPI_Alloc_mem)(MPI_Aint size, MPI_Info info, void *baseptr)
 API(MPI_Free_mem)(void *base)
 {
     struct call call = CALL;
-    call.error = cuda_free_host(base);
+    bool was_pinned;
+    call.error = cuda_free_pinned(base, &was_pinned);
+    if (call_ok(&call) && !was_pinned)
+        free(base);
     return call_end(&call);
 }

@@ -27,6 +27,11 @@ static const struct {
     [HANDLE_STREAM] = {MPIX_STREAM_NULL, "MPIX_STREAM_NULL", "a stream", MPI_ERR_ARG},
 };
 
+const char *arg_null_name(const void *handle, enum handle_kind kind)
+{
+    return handle == kinds[kind].null ? kinds[kind].null_name : NULL;
+}
+
 const char *arg_item_name(const char *name, int64_t index)
 {
     static _Thread_local char text[64];

@@ -32,6 +32,9 @@ struct buffer_names {
 /* "name[index]", for messages about one item of an array. Valid until the next call. */
 COLD const char *arg_item_name(const char *name, int64_t index);
 
+/* "MPI_COMM_NULL", if `handle` is the null one of its kind; otherwise NULL. */
+const char *arg_null_name(const void *handle, enum handle_kind kind);
+
 /* These describe what is wrong, and return the error class, which is never MPI_SUCCESS. */
 COLD int arg_explain_phase(void);
 COLD int arg_explain_handle(const char *name, const void *handle, enum handle_kind kind);
@@ -113,10 +116,16 @@ static inline const struct topology *arg_topology(struct call *call, MPI_Comm co
     return call_ok(call) ? found->topology : NULL;
 }
 
+/* A type that the program has freed lives on while another is built on it. */
+static inline bool type_is_usable(const struct datatype *type)
+{
+    return type && (type->permanent || type->user_refs);
+}
+
 static inline struct datatype *arg_type(struct call *call, const char *name, MPI_Datatype handle)
 {
     struct datatype *type = arg_handle(call, name, handle, HANDLE_DATATYPE);
-    REQUIRE(call, type->permanent || type->user_refs, MPI_ERR_TYPE, "%s has been freed", name);
+    REQUIRE(call, type_is_usable(type), MPI_ERR_TYPE, "%s has been freed", name);
     return type;
 }
 
@@ -152,11 +161,14 @@ static inline bool buffer_has_address(const struct buffer *buffer)
     return likely((uintptr_t)buffer_lowest_byte(buffer) >= 4096) || buffer_size(buffer) == 0;
 }
 
+static inline bool count_is_valid(int64_t count, const struct datatype *type)
+{
+    return type && type->committed && (uint64_t)count <= (uint64_t)type->max_count;
+}
+
 static inline bool buffer_is_valid(const struct buffer *buffer)
 {
-    const struct datatype *type = buffer->type;
-    return type && type->committed && (uint64_t)buffer->count <= (uint64_t)type->max_count &&
-           buffer_has_address(buffer);
+    return count_is_valid(buffer->count, buffer->type) && buffer_has_address(buffer);
 }
 
 static ALWAYS_INLINE struct buffer arg_buffer(struct call *call, const struct buffer_names *names,

@@ -148,14 +148,8 @@ static int set_name(struct call call, void *handle, enum handle_kind kind, const
 static int get_name(struct call call, void *handle, enum handle_kind kind, char *name,
                     int *resultlen)
 {
-    static const struct {
-        const void *handle;
-        const char *name;
-    } nulls[] = {[HANDLE_COMM] = {MPI_COMM_NULL, "MPI_COMM_NULL"},
-                 [HANDLE_DATATYPE] = {MPI_DATATYPE_NULL, "MPI_DATATYPE_NULL"},
-                 [HANDLE_WIN] = {MPI_WIN_NULL, "MPI_WIN_NULL"}};
-    const char *text =
-        handle == nulls[kind].handle ? nulls[kind].name : owner_of(&call, handle, kind).name;
+    const char *null_name = arg_null_name(handle, kind);
+    const char *text = null_name ? null_name : owner_of(&call, handle, kind).name;
     call_report_string(&call, name, resultlen, MPI_MAX_OBJECT_NAME, text);
     return call_end(&call);
 }

@@ -1,6 +1,7 @@
 /* Making and freeing communicators. */
 #include "api/construction.h"
 
+#include "coll/audit.h"
 #include "coll/collective.h"
 #include "p2p/buffered.h"
 
@@ -163,7 +164,7 @@ static int free_comm(struct call call, MPI_Comm *comm, bool waits_for_all)
     if (call_ok(&call))
         call.error = attributes_clear(&found->attributes, *comm);
     if (call_ok(&call)) {
-        collective_leave(found);
+        audit_board(found);
         buffered_detach(&found->send_buffer, NULL, NULL);
         comm_unpublish(found);
         *comm = MPI_COMM_NULL;

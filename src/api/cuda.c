@@ -4,7 +4,7 @@
 #include "api/argument.h"
 #include "cuda/device.h"
 #include "cuda/pin.h"
-#include "runtime/gpu_choice.h"
+#include "stream/gpu_choice.h"
 
 _Static_assert(MPIX_CUDA_COMPUTE_MODE_DEFAULT == CU_COMPUTEMODE_DEFAULT &&
                    MPIX_CUDA_COMPUTE_MODE_PROHIBITED == CU_COMPUTEMODE_PROHIBITED &&
@@ -13,7 +13,10 @@ _Static_assert(MPIX_CUDA_COMPUTE_MODE_DEFAULT == CU_COMPUTEMODE_DEFAULT &&
 
 int MPIX_Query_cuda_support(void)
 {
-    return cuda_start() == MPI_SUCCESS;
+    struct call call = CALL;
+    bool is_supported = cuda_start() == MPI_SUCCESS;
+    call_end(&call);
+    return is_supported;
 }
 
 int MPIX_Cuda_pin(const void *buf, MPI_Aint size)

@@ -76,6 +76,25 @@ API(MPI_Type_get_extent_x)(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *exte
     return get_extent(CALL, false, datatype, lb, extent);
 }
 
+API(MPI_Type_extent)(MPI_Datatype datatype, MPI_Aint *extent)
+{
+    return get_extent(CALL, false, datatype, &(MPI_Aint){0}, extent);
+}
+
+API(MPI_Type_lb)(MPI_Datatype datatype, MPI_Aint *displacement)
+{
+    return get_extent(CALL, false, datatype, displacement, &(MPI_Aint){0});
+}
+
+API(MPI_Type_ub)(MPI_Datatype datatype, MPI_Aint *displacement)
+{
+    MPI_Aint extent = 0;
+    int error = get_extent(CALL, false, datatype, displacement, &extent);
+    if (!error)
+        *displacement += extent;
+    return error;
+}
+
 API(MPI_Type_get_true_extent)(MPI_Datatype datatype, MPI_Aint *true_lb, MPI_Aint *true_extent)
 {
     return get_extent(CALL, true, datatype, true_lb, true_extent);

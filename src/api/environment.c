@@ -23,7 +23,7 @@ static int initialize(struct call call, int required, int *provided)
         return call_end(&call);
     if (runtime.phase == RUNTIME_NOT_STARTED)
         runtime_start(required);
-    runtime.main_thread = pthread_self();
+    observer_become_main_thread();
     runtime.users++;
     runtime.world = RUNTIME_RUNNING;
     if (provided)
@@ -34,13 +34,15 @@ static int initialize(struct call call, int required, int *provided)
 API(MPI_Init)(int *argc, char ***argv)
 {
     (void)argc, (void)argv;
-    return initialize(CALL, MPI_THREAD_SINGLE, NULL);
+    runtime_enter_gate();
+    return runtime_leave_gate(initialize(CALL, MPI_THREAD_SINGLE, NULL));
 }
 
 API(MPI_Init_thread)(int *argc, char ***argv, int required, int *provided)
 {
     (void)argc, (void)argv;
-    return initialize(CALL, required, provided);
+    runtime_enter_gate();
+    return runtime_leave_gate(initialize(CALL, required, provided));
 }
 
 API(MPI_Finalize)(void)
@@ -77,49 +79,60 @@ API(MPI_Abort)(MPI_Comm comm, int errorcode)
     error_end_job(errorcode && errorcode % 256 == 0 ? EXIT_FAILURE : errorcode & 0xff, &finding);
 }
 
+/* Any thread may ask these at any time, so they touch nothing that is shared unless they fail. */
+#define QUERY ((struct call){.function = __func__})
+
+static int end_query(const struct call *query, const void *caller)
+{
+    if (call_ok(query))
+        return MPI_SUCCESS;
+    call_begin(query->function, caller);
+    return call_end(query);
+}
+
 API(MPI_Initialized)(int *flag)
 {
-    struct call call = CALL;
+    struct call call = QUERY;
     CALL_REPORT(&call, flag, runtime.world != RUNTIME_NOT_STARTED);
-    return call_end(&call);
+    return end_query(&call, __builtin_return_address(0));
 }
 
 API(MPI_Finalized)(int *flag)
 {
-    struct call call = CALL;
+    struct call call = QUERY;
     CALL_REPORT(&call, flag, runtime.world == RUNTIME_FINISHED);
-    return call_end(&call);
+    return end_query(&call, __builtin_return_address(0));
 }
 
 API(MPI_Query_thread)(int *provided)
 {
-    struct call call = CALL;
+    struct call call = QUERY;
     arg_running(&call);
     CALL_REPORT(&call, provided, runtime.thread_level);
-    return call_end(&call);
+    return end_query(&call, __builtin_return_address(0));
 }
 
 API(MPI_Is_thread_main)(int *flag)
 {
-    struct call call = CALL;
+    struct call call = QUERY;
     arg_running(&call);
-    CALL_REPORT(&call, flag, pthread_equal(pthread_self(), runtime.main_thread) != 0);
-    return call_end(&call);
+    CALL_REPORT(&call, flag, observer_is_main_thread());
+    return end_query(&call, __builtin_return_address(0));
 }
 
 API(MPI_Get_version)(int *version, int *subversion)
 {
-    struct call call = CALL;
+    struct call call = QUERY;
     CALL_REPORT(&call, version, MPI_VERSION);
     CALL_REPORT(&call, subversion, MPI_SUBVERSION);
-    return call_end(&call);
+    return end_query(&call, __builtin_return_address(0));
 }
 
 API(MPI_Get_library_version)(char *version, int *resultlen)
 {
-    struct call call = CALL;
+    struct call call = QUERY;
     call_report_string(&call, version, resultlen, MPI_MAX_LIBRARY_VERSION_STRING, PACKAGE_STRING);
-    return call_end(&call);
+    return end_query(&call, __builtin_return_address(0));
 }
 
 API(MPI_Get_processor_name)(char *name, int *resultlen)

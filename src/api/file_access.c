@@ -65,7 +65,7 @@ static struct range claim(struct call *call, struct file *file, const struct man
     return (struct range){first, first + size};
 }
 
-static int run_alone(struct access *access, MPI_Status *status)
+static int run_alone(struct file_access *access, MPI_Status *status)
 {
     int error = access_run(access);
     status_fill(status, MPI_ANY_SOURCE, MPI_ANY_TAG, error ? 0 : access->payload.done);
@@ -73,7 +73,7 @@ static int run_alone(struct access *access, MPI_Status *status)
     return error;
 }
 
-static int begin(struct access *access, const struct manner *manner)
+static int begin(struct file_access *access, const struct manner *manner)
 {
     struct ending ending = manner->ending;
     if (!manner->is_collective) {
@@ -92,7 +92,7 @@ static int begin(struct access *access, const struct manner *manner)
 /* Takes part with no data, so that the other ranks get the error too and do not wait for ever. */
 static int fail_together(struct file *file, int error)
 {
-    struct access nothing = {file, .payload.buffer = buffer_of_bytes(NULL, 0)};
+    struct file_access nothing = {file, .payload.buffer = buffer_of_bytes(NULL, 0)};
     return request_run(access_collective_request(&nothing, error, true), MPI_STATUS_IGNORE);
 }
 
@@ -106,7 +106,7 @@ static int transfer(struct call call, struct manner manner, MPI_File fh, const v
     if (!file || (!call_ok(&call) && !others_wait))
         return call_end(&call);
 
-    struct access access = {
+    struct file_access access = {
         file,
         {buffer, .is_external32 = file->view.datarep == DATAREP_EXTERNAL32, manner.writes},
         claim(&call, file, &manner, size),

@@ -54,6 +54,8 @@ API(MPI_File_close)(MPI_File *fh)
         call.comm = comm_no_file;
     ARG_POINTER(&call, fh);
     arg_no_split(&call, file);
+    if (file)
+        call.error = file_agree_to_close(file, call.error);
     if (!call_ok(&call))
         return call_end(&call);
 

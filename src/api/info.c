@@ -1,4 +1,6 @@
 /* Info objects. These calls also work before MPI_Init and after MPI_Finalize. */
+#include <mpi-ext.h>
+
 #include "api/argument.h"
 #include "cuda/kinds.h"
 
@@ -56,9 +58,8 @@ API(MPI_Info_free)(MPI_Info *info)
     return call_end(&call);
 }
 
-API(MPI_Info_set)(MPI_Info info, const char *key, const char *value)
+static int set(struct call call, MPI_Info info, const char *key, const char *value)
 {
-    struct call call = CALL;
     struct info *pairs = ARG_INFO(&call, info);
     arg_key(&call, key);
     REQUIRE(&call, value, MPI_ERR_INFO_VALUE, "value is a null pointer");
@@ -67,6 +68,23 @@ API(MPI_Info_set)(MPI_Info info, const char *key, const char *value)
     if (call_ok(&call))
         info_set(pairs, key, value);
     return call_end(&call);
+}
+
+API(MPI_Info_set)(MPI_Info info, const char *key, const char *value)
+{
+    return set(CALL, info, key, value);
+}
+
+int MPIX_Info_set_hex(MPI_Info info, const char *key, const void *value, int value_size)
+{
+    struct call call = CALL;
+    char text[MPI_MAX_INFO_VAL] = "";
+    REQUIRE(&call, value_size >= 0 && value_size < (int)sizeof text / 2, MPI_ERR_INFO_VALUE,
+            "value_size = %d, but must be from 0 to %zu", value_size, sizeof text / 2 - 1);
+    ARG_ARRAY(&call, value, value_size);
+    for (int i = 0; i < value_size && call_ok(&call); i++)
+        sprintf(text + 2 * i, "%02x", ((const unsigned char *)value)[i]);
+    return set(call, info, key, text);
 }
 
 API(MPI_Info_delete)(MPI_Info info, const char *key)

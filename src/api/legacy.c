@@ -1,4 +1,4 @@
-/* MPI-1 names that the standard has since deprecated or removed, but that textbooks still print. */
+/* MPI-1 names that textbooks still print, for calls that the standard has since renamed. */
 #include "api/call.h"
 
 API(MPI_Address)(const void *location, MPI_Aint *address)
@@ -26,25 +26,6 @@ API(MPI_Type_struct)
 {
     return PMPI_Type_create_struct(count, array_of_blocklengths, array_of_displacements,
                                    array_of_types, newtype);
-}
-
-API(MPI_Type_extent)(MPI_Datatype datatype, MPI_Aint *extent)
-{
-    return PMPI_Type_get_extent(datatype, &(MPI_Aint){0}, extent);
-}
-
-API(MPI_Type_lb)(MPI_Datatype datatype, MPI_Aint *displacement)
-{
-    return PMPI_Type_get_extent(datatype, displacement, &(MPI_Aint){0});
-}
-
-API(MPI_Type_ub)(MPI_Datatype datatype, MPI_Aint *displacement)
-{
-    MPI_Aint extent = 0;
-    int error = PMPI_Type_get_extent(datatype, displacement, &extent);
-    if (!error)
-        *displacement += extent;
-    return error;
 }
 
 API(MPI_Errhandler_create)(MPI_Handler_function *comm_errhandler_fn, MPI_Errhandler *errhandler)

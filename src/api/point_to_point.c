@@ -3,13 +3,43 @@
 #include "diagnose/checked.h"
 #include "diagnose/watched.h"
 
+/* While a blocking call waits, another thread may free what it uses. */
+static void hold(const struct leg *leg)
+{
+    comm_retain(leg->route.comm);
+    datatype_retain(leg->buffer.type);
+}
+
+static int end_holding(const struct call *call, const struct leg *leg)
+{
+    datatype_release(leg->buffer.type);
+    return call_end_releasing(call, leg->route.comm);
+}
+
+/* Out of line and by value, so that other jobs keep their arguments in registers. */
+static NEVER_INLINE int observed_send(struct call call, struct leg leg, enum send_mode mode)
+{
+    hold(&leg);
+    call.error = settings.watched ? watched_send(leg, mode) : p2p_send(&leg, mode);
+    return end_holding(&call, &leg);
+}
+
+static NEVER_INLINE int observed_receive(struct call call, struct leg leg, MPI_Status *status)
+{
+    hold(&leg);
+    call.error = settings.watched ? watched_receive(leg, status) : p2p_receive(&leg, status);
+    return end_holding(&call, &leg);
+}
+
 static ALWAYS_INLINE int send(struct call call, enum send_mode mode, const void *buf,
                               MPI_Count count, MPI_Datatype datatype, int dest, int tag,
                               MPI_Comm comm)
 {
     struct leg leg = arg_leg(&call, buf, count, datatype, dest, tag, comm, false);
+    if (call_ok(&call) && observer_is_enabled())
+        return observed_send(call, leg, mode);
     if (call_ok(&call))
-        call.error = unlikely(settings.watched) ? watched_send(leg, mode) : p2p_send(&leg, mode);
+        call.error = p2p_send(&leg, mode);
     return call_end(&call);
 }
 
@@ -46,9 +76,10 @@ static ALWAYS_INLINE int receive(struct call call, void *buf, MPI_Count count,
                                  MPI_Status *status)
 {
     struct leg leg = arg_leg(&call, buf, count, datatype, source, tag, comm, true);
+    if (call_ok(&call) && observer_is_enabled())
+        return observed_receive(call, leg, status);
     if (call_ok(&call))
-        call.error =
-            unlikely(settings.watched) ? watched_receive(leg, status) : p2p_receive(&leg, status);
+        call.error = p2p_receive(&leg, status);
     return call_end(&call);
 }
 
@@ -95,8 +126,9 @@ static int send_receive(struct call call, struct ending ending, bool replaces, c
     struct request *request = p2p_send_receive_request(&out, &in);
     if (unlikely(settings.watched))
         request = watched_transfer(request, &out, replaces, &in, ending.blocks);
+    comm_retain(on);
     call.error = end_request(request, ending);
-    return call_end(&call);
+    return call_end_releasing(&call, on);
 }
 
 #define BOTH(count_t)                                                                     \
@@ -176,8 +208,9 @@ static int probe(struct call call, bool block, bool take, int source, int tag, M
     struct route route = ARG_SOURCE(&call, on, source, tag);
     route.channel = checked_users_channel();
     ARG_ARRAY(&call, message, take);
+    struct comm *held = on ? comm_retain(on) : NULL;
     CALL_REPORT(&call, flag, message_probe(&route, block, message, status));
-    return call_end(&call);
+    return call_end_releasing(&call, held);
 }
 
 API(MPI_Probe)(int source, int tag, MPI_Comm comm, MPI_Status *status)

@@ -1,6 +1,7 @@
 /* Starting, cancelling and freeing requests, and generalized ones. */
 #include "api/argument.h"
 #include "progress/generalized.h"
+#include "stream/enqueue.h"
 
 static int start_all(struct call call, int count, MPI_Request array_of_requests[])
 {
@@ -44,6 +45,8 @@ API(MPI_Request_free)(MPI_Request *request)
 {
     struct call call = CALL;
     struct request *found = arg_request(&call, request);
+    REQUIRE(&call, !enqueue_is_receive(found), MPI_ERR_REQUEST,
+            "an enqueued receive joins its stream only at MPIX_Wait_enqueue, so cannot be freed");
     if (call_ok(&call)) {
         *request = MPI_REQUEST_NULL;
         if (found->generalized)

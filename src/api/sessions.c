@@ -10,6 +10,8 @@ struct session {
     struct comm *comm;
 };
 
+COMM_COMES_FIRST(struct session);
+
 static const char *const pset_names[] = {"mpi://WORLD", "mpi://SELF"};
 
 #define ARG_SESSION(call, handle) \
@@ -25,9 +27,9 @@ static void use_handler(struct call *call, MPI_Errhandler errhandler, enum handl
         call->comm = comm_create_stand_in(null, handler);
 }
 
-API(MPI_Session_init)(MPI_Info info, MPI_Errhandler errhandler, MPI_Session *session)
+static int open_session(struct call call, MPI_Info info, MPI_Errhandler errhandler,
+                        MPI_Session *session)
 {
-    struct call call = CALL;
     const char *asked = info_get(arg_hints(&call, info), "thread_level");
     int level = asked ? thread_level_named(asked) : MPI_THREAD_MULTIPLE;
     if (runtime.phase == RUNTIME_NOT_STARTED)
@@ -47,6 +49,12 @@ API(MPI_Session_init)(MPI_Info info, MPI_Errhandler errhandler, MPI_Session *ses
     return call_end_releasing(&call, call.comm);
 }
 
+API(MPI_Session_init)(MPI_Info info, MPI_Errhandler errhandler, MPI_Session *session)
+{
+    runtime_enter_gate();
+    return runtime_leave_gate(open_session(CALL, info, errhandler, session));
+}
+
 API(MPI_Session_finalize)(MPI_Session *session)
 {
     struct call call = CALL;
@@ -62,21 +70,14 @@ API(MPI_Session_finalize)(MPI_Session *session)
     return call_end(&call);
 }
 
-static MPI_Info new_info(const char *key, const char *value)
-{
-    struct info *info = info_new();
-    info_set(info, key, value);
-    return handle_open(HANDLE_INFO, info);
-}
-
 API(MPI_Session_get_info)(MPI_Session session, MPI_Info *info_used)
 {
     struct call call = CALL;
     ARG_SESSION(&call, session);
-    CALL_REPORT(&call, info_used,
-                new_info("thread_level", thread_level_name(runtime.thread_level)));
+    CALL_REPORT(&call, info_used, handle_open(HANDLE_INFO, memory_kinds_announce(info_new())));
     if (call_ok(&call))
-        memory_kinds_announce(handle_object(*info_used));
+        info_set(handle_object(*info_used), "thread_level",
+                 thread_level_name(runtime.thread_level));
     return call_end(&call);
 }
 
@@ -120,9 +121,9 @@ API(MPI_Session_get_pset_info)(MPI_Session session, const char *pset_name, MPI_I
 {
     struct call call = CALL;
     const struct group *group = arg_pset(&call, session, pset_name);
-    char size[16];
-    snprintf(size, sizeof size, "%d", group ? group->size : 0);
-    CALL_REPORT(&call, info, new_info("mpi_size", size));
+    CALL_REPORT(&call, info, handle_open(HANDLE_INFO, info_new()));
+    if (call_ok(&call))
+        info_set_number(handle_object(*info), "mpi_size", group->size);
     return call_end(&call);
 }
 
@@ -148,8 +149,7 @@ static int end_with_comm(struct call *call, struct comm *made, const struct info
 {
     if (made)
         comm_take_hints(made, hints);
-    if (newcomm)
-        *newcomm = made ? comm_publish(made, call->comm) : MPI_COMM_NULL;
+    call_report_comm(call, made, newcomm);
     return call_end_releasing(call, call->comm);
 }
 

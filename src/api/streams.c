@@ -1,5 +1,4 @@
 /* Streams, and the operations that are enqueued on them. The names are MPICH's. */
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "api/collective_forms.h"
@@ -8,19 +7,6 @@
 #include "api/legs.h"
 #include "stream/enqueue.h"
 #include "stream/stream.h"
-
-int MPIX_Info_set_hex(MPI_Info info, const char *key, const void *value, int value_size)
-{
-    struct call call = CALL;
-    char text[MPI_MAX_INFO_VAL] = "";
-    REQUIRE(&call, value_size >= 0 && value_size < (int)sizeof text / 2, MPI_ERR_INFO_VALUE,
-            "value_size = %d, but must be from 0 to %zu", value_size, sizeof text / 2 - 1);
-    ARG_ARRAY(&call, value, value_size);
-    for (int i = 0; i < value_size && call_ok(&call); i++)
-        sprintf(text + 2 * i, "%02x", ((const unsigned char *)value)[i]);
-    int error = call_end(&call);
-    return error ? error : PMPI_Info_set(info, key, text);
-}
 
 static bool parse_hex(const char *text, void *value, size_t size)
 {
@@ -84,6 +70,10 @@ int MPIX_Stream_comm_create(MPI_Comm comm, MPIX_Stream stream, MPI_Comm *newcomm
         call.error = construct_duplicate(parent, &made, NULL);
     if (made)
         call.error = stream_bind(made, found);
+    if (made && !call_ok(&call)) {
+        comm_release(made);
+        made = NULL;
+    }
     return call_end_with_comm(&call, made, newcomm);
 }
 

@@ -4,6 +4,7 @@
 #include "api/argument.h"
 #include "base/memory.h"
 #include "datatype/array.h"
+#include "datatype/recipe.h"
 
 /* A constructor call as it proceeds. */
 struct maker {
@@ -51,16 +52,17 @@ static int finish_parts(struct maker *maker, struct shape shape, const struct da
     return call_end(&maker->call);
 }
 
-static int finish(struct maker *maker, struct shape shape, struct datatype *old,
-                  MPI_Datatype *newtype)
+static struct shape shape_in_memory(const struct datatype *type)
 {
-    int64_t copies = datatype_size(old) ? shape.layout.size / datatype_size(old) : 0;
-    return finish_parts(maker, shape, &(struct datatype_part){old, copies}, 1, newtype);
+    return shape_retain(type->shape);
 }
 
-static struct shape block_of(const struct datatype *type, int64_t count)
+static int finish(struct maker *maker, struct datatype *old, MPI_Datatype *newtype)
 {
-    return shape_contiguous(shape_retain(type->shape), count);
+    struct datatype_part part = {old, 0};
+    struct shape shape = recipe_shape(&maker->recipe, &part, shape_in_memory);
+    part.count = datatype_size(old) ? shape.layout.size / datatype_size(old) : 0;
+    return finish_parts(maker, shape, &part, 1, newtype);
 }
 
 API(MPI_Type_dup)(MPI_Datatype oldtype, MPI_Datatype *newtype)
@@ -71,8 +73,9 @@ API(MPI_Type_dup)(MPI_Datatype oldtype, MPI_Datatype *newtype)
         return call_end(&maker->call);
     struct call *call = &maker->call;
     struct datatype *copy = NULL;
-    call->error =
-        datatype_create(block_of(old, 1), &(struct datatype_part){old, 1}, 1, maker->recipe, &copy);
+    struct datatype_part part = {old, 1};
+    call->error = datatype_create(recipe_shape(&maker->recipe, &part, shape_in_memory), &part, 1,
+                                  maker->recipe, &copy);
     if (!call_ok(call))
         return call_end(call);
     copy->committed = old->committed;
@@ -92,7 +95,7 @@ static int contiguous(struct maker *maker, MPI_Count count, MPI_Datatype oldtype
     if (!call_ok(&maker->call))
         return call_end(&maker->call);
     record_one(maker, RECIPE_INTEGERS, count);
-    return finish(maker, block_of(old, count), old, newtype);
+    return finish(maker, old, newtype);
 }
 
 #define TYPES MPI_Datatype oldtype, MPI_Datatype *newtype
@@ -113,9 +116,7 @@ static int vector(struct maker *maker, MPI_Count count, MPI_Count blocklength, M
     record_one(maker, RECIPE_INTEGERS, count);
     record_one(maker, RECIPE_INTEGERS, blocklength);
     record_one(maker, in_bytes ? RECIPE_ADDRESSES : RECIPE_INTEGERS, stride);
-    return finish(
-        maker, shape_repeat(block_of(old, blocklength), count, stride, in_bytes ? 1 : old->extent),
-        old, newtype);
+    return finish(maker, old, newtype);
 }
 
 #define VECTOR(count_t, displacement_t) count_t count, count_t blocklength, count_t stride, TYPES
@@ -158,14 +159,6 @@ static void record_block_list(struct maker *maker, const struct block_list *list
            list->count);
 }
 
-static void add_block(struct shape_list *shapes, const struct block_list *list, int64_t index,
-                      const struct datatype *type)
-{
-    struct shape block = block_of(type, numbers_at(list->lengths, list->one_length ? 0 : index));
-    shape_list_add(shapes, shape_shift(block, numbers_at(list->displacements, index),
-                                       list->in_bytes ? 1 : type->extent));
-}
-
 static int indexed(struct maker *maker, struct block_list list, TYPES)
 {
     arg_block_list(&maker->call, &list);
@@ -173,10 +166,7 @@ static int indexed(struct maker *maker, struct block_list list, TYPES)
     if (!call_ok(&maker->call))
         return call_end(&maker->call);
     record_block_list(maker, &list);
-    struct shape_list shapes = {0};
-    for (int64_t i = 0; i < list.count; i++)
-        add_block(&shapes, &list, i, old);
-    return finish(maker, shape_list_finish(&shapes), old, newtype);
+    return finish(maker, old, newtype);
 }
 
 static int structure(struct maker *maker, struct block_list list,
@@ -187,7 +177,7 @@ static int structure(struct maker *maker, struct block_list list,
     arg_block_list(call, &list);
     ARG_ARRAY(call, array_of_types, list.count);
     for (int64_t i = 0; i < list.count && call_ok(call); i++)
-        if (!handle_find(array_of_types[i], HANDLE_DATATYPE))
+        if (!type_is_usable(handle_find(array_of_types[i], HANDLE_DATATYPE)))
             arg_type(call, arg_item_name("array_of_types", i), array_of_types[i]);
     ARG_POINTER(call, newtype);
     if (!call_ok(call))
@@ -195,13 +185,11 @@ static int structure(struct maker *maker, struct block_list list,
 
     record_block_list(maker, &list);
     struct datatype_part *parts = memory_alloc(list.count, sizeof *parts);
-    struct shape_list shapes = {0};
-    for (int64_t i = 0; i < list.count; i++) {
+    for (int64_t i = 0; i < list.count; i++)
         parts[i] =
             (struct datatype_part){handle_object(array_of_types[i]), numbers_at(list.lengths, i)};
-        add_block(&shapes, &list, i, parts[i].type);
-    }
-    int result = finish_parts(maker, shape_list_finish(&shapes), parts, list.count, newtype);
+    struct shape shape = recipe_shape(&maker->recipe, parts, shape_in_memory);
+    int result = finish_parts(maker, shape, parts, list.count, newtype);
     free(parts);
     return result;
 }
@@ -269,8 +257,7 @@ static int subarray(struct maker *maker, int ndims, struct numbers sizes, struct
     record(maker, RECIPE_INTEGERS, subsizes, ndims);
     record(maker, RECIPE_INTEGERS, starts, ndims);
     record_ints(maker, &order, 1);
-    struct shape shape = array_subarray(block_of(old, 1), ndims, order, sizes, subsizes, starts);
-    return finish(maker, shape, old, newtype);
+    return finish(maker, old, newtype);
 }
 
 #define SUBARRAY(count_t, displacement_t)                                         \
@@ -325,9 +312,7 @@ static int darray(struct maker *maker, int size, int rank, int ndims, struct num
     record_ints(maker, array_of_dargs, ndims);
     record_ints(maker, array_of_psizes, ndims);
     record_ints(maker, &order, 1);
-    struct distribution how = {gsizes, NUMBERS(array_of_distribs), NUMBERS(array_of_dargs),
-                               NUMBERS(array_of_psizes)};
-    return finish(maker, array_darray(block_of(old, 1), ndims, order, &how, rank), old, newtype);
+    return finish(maker, old, newtype);
 }
 
 #define DARRAY(count_t, displacement_t)                                                            \
@@ -347,7 +332,7 @@ static int resized(struct maker *maker, MPI_Datatype oldtype, MPI_Count lb, MPI_
         return call_end(&maker->call);
     record_one(maker, RECIPE_ADDRESSES, lb);
     record_one(maker, RECIPE_ADDRESSES, extent);
-    return finish(maker, shape_resize(block_of(old, 1), lb, extent, 1), old, newtype);
+    return finish(maker, old, newtype);
 }
 
 API(MPI_Type_create_resized)

@@ -40,7 +40,7 @@ static struct buffer arg_target_buffer(struct call *call, const struct buffer_na
     if (count == 0 && datatype == MPI_DATATYPE_NULL)
         return buffer_of_bytes(NULL, 0);
     struct datatype *type = handle_find(datatype, HANDLE_DATATYPE);
-    if (call_ok(call) && !(type && type->committed && (uint64_t)count <= (uint64_t)type->max_count))
+    if (call_ok(call) && !count_is_valid(count, type))
         call_reject(call, arg_explain_buffer(*names, NULL, count, datatype));
     return type ? (struct buffer){.count = count, .type = type} : buffer_of_bytes(NULL, 0);
 }

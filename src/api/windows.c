@@ -2,6 +2,7 @@
 #include "api/windows.h"
 
 #include "cuda/kinds.h"
+#include "rma/creation.h"
 #include "rma/epoch.h"
 
 static void arg_memory(struct call *call, const void *base, MPI_Aint size, bool has_base)

@@ -10,6 +10,7 @@ struct attribute {
     struct attribute *next;
     struct keyval *keyval;
     void *value;
+    bool is_going; /* its delete callback is running, without the lock */
 };
 
 int keyval_create(enum handle_kind owner_kind, attribute_copy_fn *copy, attribute_delete_fn *delete,
@@ -51,7 +52,8 @@ void keyval_free(struct keyval *keyval)
 static struct attribute *new_attribute(struct keyval *keyval, void *value, struct attribute *next)
 {
     keyval->refs++;
-    return memory_copy(&(struct attribute){next, keyval, value}, 1, sizeof(struct attribute));
+    return memory_copy(&(struct attribute){next, keyval, value, false}, 1,
+                       sizeof(struct attribute));
 }
 
 /* Takes the first attribute off a chain, without its callback. */
@@ -99,10 +101,36 @@ bool attributes_get(const struct attributes *list, const struct keyval *keyval, 
     return attribute;
 }
 
+/* The newest that has this key, or with NULL any, and that nobody is deleting. */
+static struct attribute *find_deletable(const struct attributes *list, const struct keyval *keyval)
+{
+    struct attribute *attribute = list->first;
+    while (attribute && (attribute->is_going || (keyval && attribute->keyval != keyval)))
+        attribute = attribute->next;
+    return attribute;
+}
+
+/* A callback, or another thread meanwhile, may change the list. */
+static int delete_all(struct attributes *list, void *owner, const struct keyval *keyval)
+{
+    for (struct attribute *attribute; (attribute = find_deletable(list, keyval));) {
+        attribute->is_going = true;
+        int error = run_delete_callback(attribute, owner);
+        attribute->is_going = false;
+        if (error)
+            return error;
+        struct attribute **link = &list->first;
+        while (*link != attribute)
+            link = &(*link)->next;
+        drop(link);
+    }
+    return MPI_SUCCESS;
+}
+
 int attributes_set(struct attributes *list, void *owner, struct keyval *keyval, void *value)
 {
     struct attribute *replacement = new_attribute(keyval, value, NULL);
-    int error = attributes_delete(list, owner, keyval);
+    int error = delete_all(list, owner, keyval);
     if (error) {
         drop(&replacement);
         return error;
@@ -114,27 +142,12 @@ int attributes_set(struct attributes *list, void *owner, struct keyval *keyval, 
 
 int attributes_delete(struct attributes *list, void *owner, struct keyval *keyval)
 {
-    const struct attribute *attribute = find(list, keyval);
-    if (!attribute)
-        return MPI_SUCCESS;
-    int error = run_delete_callback(attribute, owner);
-    if (error)
-        return error;
-    /* Search again: the callback may have changed the list. */
-    struct attribute **link = &list->first;
-    while (*link && (*link)->keyval != keyval)
-        link = &(*link)->next;
-    if (*link)
-        drop(link);
-    return MPI_SUCCESS;
+    return delete_all(list, owner, keyval);
 }
 
 int attributes_clear(struct attributes *list, void *owner)
 {
-    int error = MPI_SUCCESS;
-    while (list->first && !error)
-        error = attributes_delete(list, owner, list->first->keyval);
-    return error;
+    return delete_all(list, owner, NULL);
 }
 
 static int copy_one(const struct attribute *attribute, void *owner, struct attributes *copies)

@@ -1,6 +1,7 @@
 /*
  * MPI_THREAD_MULTIPLE is one recursive lock. An entry point holds it from its beginning to its end,
- * except while it waits or runs a callback of the user's. Other programs only test a flag.
+ * except while it waits or runs a callback of the user's other than an operator. Other programs
+ * only test a flag.
  */
 #pragma once
 

@@ -1,5 +1,4 @@
-/* The parts of this host to which the process is bound, from hwloc, which is loaded on first use.
- */
+/* The parts of this host to which the process is bound, from a topology loaded on first use. */
 #pragma once
 
 #define HARDWARE_NONE (-1)

@@ -215,7 +215,7 @@ void job_publish(const char *key, const void *data, size_t size)
     if (job.size == 1)
         return;
     pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {(char *)data, size}};
-    require(PMIx_Put(PMIX_GLOBAL, key, &value), "publish this rank's address");
+    require(PMIx_Put(PMIX_GLOBAL, key, &value), "publish this rank's details through PMIx");
 }
 
 void job_exchange(void)
@@ -225,7 +225,7 @@ void job_exchange(void)
     pmix_info_t collect;
     bool yes = true;
     PMIX_INFO_LOAD(&collect, PMIX_COLLECT_DATA, &yes, PMIX_BOOL);
-    require(PMIx_Commit(), "publish this rank's address");
+    require(PMIx_Commit(), "publish this rank's details through PMIx");
     require(PMIx_Fence(NULL, 0, &collect, 1), "meet the other ranks in MPI_Init");
 }
 

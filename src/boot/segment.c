@@ -25,7 +25,7 @@ int segment_offer(size_t size, struct segment_name *name)
     int failure = check_room(size);
     if (failure)
         return failure;
-    int file = memory_file_create("mpi-lite-window", size);
+    int file = memory_file_create("mpi-lite-segment", size);
     if (file < 0)
         return errno;
     *name = (struct segment_name){getpid(), file};

@@ -18,11 +18,14 @@ message_algorithm chain_scan;
 message_algorithm tiered_barrier, tiered_bcast, tiered_reduce, tiered_allreduce, tiered_allgather;
 bool tiers_suit(const struct collective *call);
 
-/* Both add whichever of those suits the call. The second pays no heed to hosts. */
-message_algorithm collective_schedule, collective_schedule_flat;
+/* As collective_schedule(), but it pays no heed to hosts. */
+message_algorithm collective_schedule_flat;
 
-/* Below this size in all, the number of rounds matters more than the bytes moved. */
-#define SMALL_ALLGATHER (64 * KIB)
+/* For an allgather of `size` bytes in all: whether its rounds matter more than the bytes moved. */
+static inline bool bruck_suits(int ranks, int64_t size)
+{
+    return ranks > 3 && size <= 64 * KIB;
+}
 
 /* On the communicator's board: each runs to its end. `party` is for any messages that it needs. */
 typedef int shared_algorithm(const struct collective *call, const struct party *party);
@@ -43,10 +46,8 @@ static inline bool span_holds(struct span span, int rank)
 static inline struct span span_of_peers(const struct collective *call, bool flows_to_root,
                                         bool sending)
 {
-    const struct comm *comm = call->comm;
-    bool is_root = call->root == (comm_is_inter(comm) ? MPI_ROOT : comm->rank);
     if (flows_to_root != sending)
-        return (struct span){0, is_root ? comm->peer_count : 0};
+        return (struct span){0, collective_is_root(call) ? call->comm->peer_count : 0};
     return call->root >= 0 ? (struct span){call->root, call->root + 1} : (struct span){0, 0};
 }
 

@@ -1,6 +1,7 @@
 /* The choice of algorithm. It depends only on what all ranks agree on, so all choose alike. */
 #include "coll/collective.h"
 
+#include "base/lock.h"
 #include "base/settings.h"
 #include "coll/agreement.h"
 #include "coll/algorithm.h"
@@ -14,8 +15,7 @@ static bool is_small_allgather(const struct collective *call)
     int64_t count = 0;
     for (int rank = 0; rank < call->comm->size; rank++)
         count += blocks_count(&call->receive, rank);
-    return call->comm->size > 3 &&
-           count * datatype_size(call->receive.buffer.type) <= SMALL_ALLGATHER;
+    return bruck_suits(call->comm->size, count * datatype_size(call->receive.buffer.type));
 }
 
 /* A user's operator gets the whole vector at once: see op_combine(). */
@@ -83,11 +83,11 @@ void collective_schedule(struct schedule *schedule, const struct collective *cal
 
 struct request *collective_request(const struct collective *call)
 {
-    struct party party = party_of(call->comm);
+    struct party party = party_on(call->comm, CHANNEL_COLLECTIVE);
     party.label = label_of(call);
     /* Check mode's agreement has to get through, to say how the calls differ. */
     if (!settings.check)
-        party.tag = label_tag(party.label, party.channel, party.tag);
+        party_take_label(&party, party.label);
     struct schedule *schedule = schedule_new(party);
     if (unlikely(settings.check)) {
         struct agreement *agreement = agreement_new(call);
@@ -100,6 +100,22 @@ struct request *collective_request(const struct collective *call)
     return schedule_finish(schedule);
 }
 
+/* While it waits, another thread may free what it uses. A schedule holds those itself. */
+static int run_holding(shared_algorithm *algorithm, const struct collective *call,
+                       const struct party *party)
+{
+    struct datatype *types[] = {call->send.buffer.type, call->receive.buffer.type};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        types[i] = datatype_retain(types[i] ? types[i] : basic_byte);
+    struct op *op = call->op ? op_retain(call->op) : NULL;
+    int error = algorithm(call, party);
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        datatype_release(types[i]);
+    if (op)
+        op_release(op);
+    return error;
+}
+
 /* `shown` is the call that the program made. */
 static int run(const struct collective *call, const struct call_label *shown)
 {
@@ -110,9 +126,10 @@ static int run(const struct collective *call, const struct call_label *shown)
     if (board && choice->shared && (!choice->fits_board || choice->fits_board(call))) {
         board_begin_call(board, party.label);
         board->shown = shown ? *shown : party.label;
-        return choice->shared(call, &party);
+        return lock_is_enabled() ? run_holding(choice->shared, call, &party)
+                                 : choice->shared(call, &party);
     }
-    party.tag = label_tag(party.label, party.channel, party.tag);
+    party_take_label(&party, party.label);
     party.label = shown ? *shown : party.label;
     struct schedule *schedule = schedule_new(party);
     collective_schedule(schedule, call);

@@ -45,6 +45,11 @@ struct collective {
     struct blocks send, receive;
 };
 
+static inline bool collective_is_root(const struct collective *call)
+{
+    return call->root == (comm_is_inter(call->comm) ? MPI_ROOT : call->comm->rank);
+}
+
 static inline int64_t blocks_count(const struct blocks *blocks, int peer)
 {
     return blocks->counts.values ? numbers_at(blocks->counts, peer) : blocks->buffer.count;
@@ -68,9 +73,6 @@ int collective_run(const struct collective *call);
 
 /* For request_issue(). The request keeps nothing of `call` but the buffers. */
 struct request *collective_request(const struct collective *call);
-
-/* For when this rank has made its last call on `comm`: reports calls that went unmatched. */
-void collective_leave(struct comm *comm);
 
 int collective_barrier(struct comm *comm);
 

@@ -8,7 +8,6 @@
 #include "progress/progress.h"
 
 #define PATIENCE (3 * SECOND)
-#define NAP (200 * MICROSECOND)
 
 /* A point in the sequence of a communicator's collectives. The context is the keeper's own. */
 struct point {
@@ -29,17 +28,22 @@ struct question {
     int serial; /* an answer may come after its asker has given up */
 };
 
-struct errand {
-    struct net_watch watch;
-    struct question question;
-};
-
-static struct answer {
+struct answer {
     int serial;
     bool is_known;
     struct peers_call call;
-} latest_answer;
+};
 
+/* A question or an answer on its way out, for which nobody waits. */
+struct errand {
+    struct task task;
+    struct net_op op;
+    struct question question;
+    struct answer answer;
+};
+
+static int latest_serial;
+static struct answer latest_answer;
 static bool is_open;
 
 static struct point point_of(int context, enum channel channel, int64_t tag)
@@ -69,61 +73,73 @@ const struct logged_call *logbook_find(const struct route *route)
     return find(point_of(route->comm->context, route->channel, route->tag));
 }
 
-/* Not the wait loop, since that may be what is asking. */
-static void pass_time(void)
+static bool has_left(struct task *task)
 {
-    if (!progress_poll())
-        nanosleep(&(struct timespec){.tv_nsec = NAP}, NULL);
-}
-
-static void tell(int rank, enum remote_topic topic, const void *message, size_t size)
-{
-    struct net_op op;
-    for (remote_tell(&op, rank, topic, message, size); op.state == NET_PENDING;)
-        pass_time();
-}
-
-static void answer_question(struct net_watch *watch)
-{
-    struct errand *errand = CONTAINER_OF(watch, struct errand, watch);
-    const struct logged_call *call = find(errand->question.point);
-    struct answer answer;
-    memset(&answer, 0, sizeof answer); /* its padding travels too */
-    answer.serial = errand->question.serial;
-    answer.is_known = call;
-    if (call)
-        answer.call = (struct peers_call){
-            call->label, SITE_ROW(call->site, "%s", label_arguments(call->label).text)};
-    tell(errand->question.asker, REMOTE_LOGBOOK_ANSWER, &answer, sizeof answer);
+    struct errand *errand = CONTAINER_OF(task, struct errand, task);
+    if (errand->op.state == NET_PENDING)
+        return false;
     free(errand);
+    return true;
+}
+
+static bool send_answer(struct task *task)
+{
+    struct errand *errand = CONTAINER_OF(task, struct errand, task);
+    const struct logged_call *call = find(errand->question.point);
+    struct answer *answer = &errand->answer;
+    answer->serial = errand->question.serial;
+    answer->is_known = call;
+    if (call)
+        answer->call = (struct peers_call){
+            call->label, SITE_ROW(call->site, "%s", label_arguments(call->label).text)};
+    remote_tell(&errand->op, errand->question.asker, REMOTE_LOGBOOK_ANSWER, answer, sizeof *answer);
+    task->advance = has_left;
+    return false;
+}
+
+static struct errand *begin_errand(const void *question, bool (*advance)(struct task *task))
+{
+    struct errand *errand = memory_zeroed(1, sizeof *errand);
+    memcpy(&errand->question, question, sizeof errand->question);
+    errand->task.advance = advance;
+    progress_add_task(&errand->task);
+    return errand;
 }
 
 static void on_question(const void *message, size_t size)
 {
-    struct errand *errand = memory_alloc(1, sizeof *errand);
-    memcpy(&errand->question, message, size);
-    errand->watch.resume = answer_question;
-    net_fire_watch(&errand->watch);
+    (void)size;
+    begin_errand(message, send_answer);
 }
 
 static void on_answer(const void *message, size_t size)
 {
-    memcpy(&latest_answer, message, size);
+    struct answer answer;
+    memcpy(&answer, message, size);
+    if (answer.serial == latest_serial)
+        latest_answer = answer;
 }
 
 bool logbook_ask(const struct route *route, struct peers_call *call)
 {
-    static int serial;
     if (!is_open)
         return false;
     const struct comm *comm = route->comm;
     struct question question = {
-        point_of(comm->peer_contexts[route->peer], route->channel, route->tag), job.rank, ++serial};
-    tell(comm->peers->members[route->peer], REMOTE_LOGBOOK_QUESTION, &question, sizeof question);
-    for (int64_t deadline = clock_nanoseconds() + PATIENCE; latest_answer.serial != question.serial;
-         pass_time())
-        if (clock_nanoseconds() > deadline)
+        point_of(comm->peer_contexts[route->peer], route->channel, route->tag), job.rank,
+        ++latest_serial};
+    struct errand *errand = begin_errand(&question, has_left);
+    remote_tell(&errand->op, comm->peers->members[route->peer], REMOTE_LOGBOOK_QUESTION,
+                &errand->question, sizeof question);
+
+    /* Not the wait loop, since that may be what is asking. */
+    for (int64_t began = clock_nanoseconds(); latest_answer.serial != question.serial;) {
+        int64_t waited = clock_nanoseconds() - began;
+        if (waited > PATIENCE)
             return false;
+        if (!progress_poll())
+            clock_nap(waited, MILLISECOND);
+    }
     *call = latest_answer.call;
     return latest_answer.is_known;
 }

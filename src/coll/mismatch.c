@@ -3,19 +3,16 @@
 #include <inttypes.h>
 
 #include "base/error.h"
-#include "base/mistake.h"
 #include "base/once.h"
 #include "coll/logbook.h"
 
-#define SAME_ORDER "All ranks of a communicator must call the same collectives in the same order."
 #define SHORT "short-collective"
-#define SKIPPED "skipped-collective"
 
 int mismatch_of_labels(struct call_label ours, struct call_label theirs, int peer)
 {
     if (theirs.kind != ours.kind) {
         error_describe("at this point rank %d called %s", peer, label_name(theirs));
-        error_advise(SAME_ORDER);
+        error_advise(MISMATCH_ADVICE);
         return MPI_ERR_NOT_SAME;
     }
     if (theirs.root != ours.root)
@@ -104,7 +101,7 @@ int mismatch_in_message(struct call_label label, struct site site, const struct 
                         is_shown && logbook_ask(route, &theirs) ? &theirs.row : NULL);
 }
 
-static struct row row_of_slot(const struct comm *comm, const struct board_slot *slot, int rank)
+struct row mismatch_row_of_slot(const struct comm *comm, const struct board_slot *slot, int rank)
 {
     pid_t process = presence_process(comm->board->local_ranks[rank]);
     return row_make(comm->group->members[rank], site_location_in(process, slot->caller),
@@ -116,30 +113,23 @@ int mismatch_in_slot_size(const struct comm *comm, const struct board_slot *slot
 {
     if (needs_no_report(slot->label, site_now, size, buffer))
         return MPI_SUCCESS;
-    struct row theirs = row_of_slot(comm, slot, peer);
+    struct row theirs = mismatch_row_of_slot(comm, slot, peer);
     return report_sizes(slot->label, site_now, peer, size, buffer, &theirs);
 }
 
-/* NULL if the rank posted nothing in that round, or the ring has gone round since. */
-static const struct board_slot *slot_of(const struct board *board, int rank, uint64_t round)
-{
-    const struct board_slot *slot = &board->slots[(round - 1) % BOARD_RING * board->size + rank];
-    return slot->round == round ? slot : NULL;
-}
-
 /* Where two ranks both only wrote, neither saw that the other was in another call. */
-static bool describe_unread_mismatch(const struct comm *comm, int peer)
+bool mismatch_find_unread(const struct comm *comm, int peer)
 {
     const struct board *board = comm->board;
     for (uint64_t round = MAX(board->round, BOARD_RING + 1) - BOARD_RING; round < board->round;
          round++) {
-        const struct board_slot *ours = slot_of(board, board->rank, round);
-        const struct board_slot *theirs = slot_of(board, peer, round);
+        const struct board_slot *ours = board_slot_of(board, board->rank, round);
+        const struct board_slot *theirs = board_slot_of(board, peer, round);
         if (ours && theirs && !labels_agree(ours->label, theirs->label)) {
             error_describe("an earlier collective of this rank's on %s differed from rank %d's",
                            comm_label(comm), peer);
-            error_cite(row_of_slot(comm, ours, board->rank));
-            error_cite(row_of_slot(comm, theirs, peer));
+            error_cite(mismatch_row_of_slot(comm, ours, board->rank));
+            error_cite(mismatch_row_of_slot(comm, theirs, peer));
             error_advise("All ranks must make the same call, with the same root and operator.");
             return true;
         }
@@ -147,9 +137,9 @@ static bool describe_unread_mismatch(const struct comm *comm, int peer)
     return false;
 }
 
-static int describe_history(const struct comm *comm, int peer)
+int mismatch_of_histories(const struct comm *comm, int peer)
 {
-    if (!describe_unread_mismatch(comm, peer)) {
+    if (!mismatch_find_unread(comm, peer)) {
         error_describe("an earlier collective on %s differed in kind, root or operator between "
                        "this rank and rank %d",
                        comm_label(comm), peer);
@@ -161,80 +151,8 @@ static int describe_history(const struct comm *comm, int peer)
 int mismatch_in_slot(const struct comm *comm, const struct board_slot *slot, int peer)
 {
     if (labels_agree(comm->board->label, slot->label))
-        return comm->may_have_erred ? MPI_SUCCESS : describe_history(comm, peer);
+        return comm->may_have_erred ? MPI_SUCCESS : mismatch_of_histories(comm, peer);
     int error = mismatch_of_labels(comm->board->label, slot->label, peer);
-    error_cite(row_of_slot(comm, slot, peer));
+    error_cite(mismatch_row_of_slot(comm, slot, peer));
     return error;
-}
-
-/* Both ranks are the job's. `call` may be NULL. */
-static void warn_of_skipped_call(const struct comm *comm, int ahead, int behind,
-                                 const struct row *call)
-{
-    struct finding finding;
-    finding_begin(&finding, SKIPPED, "rank %d: never called a collective on %s that rank %d did",
-                  behind, comm_label(comm), ahead);
-    if (call)
-        finding_add(&finding, call);
-    finding_note(&finding, SAME_ORDER " Another MPI may hang here.");
-    error_warn_of(&finding);
-}
-
-/* Rank `ahead` went through rounds after `last`, which was the last of rank `behind`. */
-static void warn_of_skipped_round(const struct comm *comm, int ahead, int behind, uint64_t last)
-{
-    if (!once_at(SKIPPED, (struct site){0}))
-        return;
-    const struct board_slot *slot = slot_of(comm->board, ahead, last + 1);
-    struct row row = slot ? row_of_slot(comm, slot, ahead) : (struct row){0};
-    warn_of_skipped_call(comm, comm->group->members[ahead], comm->group->members[behind],
-                         slot ? &row : NULL);
-}
-
-void mismatch_of_stray(const struct route *route)
-{
-    const struct comm *comm = route->comm;
-    const struct logged_call *ours = logbook_find(route);
-    /* Another rank may have had an error to handle, and so left a collective. */
-    if (comm->may_have_erred || (!ours && !once_at(SKIPPED, (struct site){0})))
-        return;
-    struct peers_call theirs;
-    bool is_known = logbook_ask(route, &theirs);
-    if (!ours) {
-        warn_of_skipped_call(comm, comm->peers->members[route->peer], job.rank,
-                             is_known ? &theirs.row : NULL);
-        return;
-    }
-    bool differs = is_known && !labels_agree(ours->label, theirs.label);
-    int error = differs ? mismatch_of_labels(ours->label, theirs.label, route->peer)
-                        : error_set(MPI_ERR_NOT_SAME, "rank %d sent data that this call never took",
-                                    route->peer);
-    if (is_known)
-        error_cite(theirs.row);
-    (differs ? mistake_end_job : mistake_warn)(error, ours->site);
-}
-
-static void compare_with(const struct comm *comm, int peer)
-{
-    const struct board *board = comm->board;
-    uint64_t ours = board->round - 1;
-    uint64_t theirs = board->cursors[peer].finished;
-    if (ours == theirs && board->cursors[peer].history == board->history)
-        return;
-    if (ours == theirs || describe_unread_mismatch(comm, peer))
-        comm_report(comm, describe_history(comm, peer), site_now);
-    else if (ours > theirs)
-        warn_of_skipped_round(comm, board->rank, peer, theirs);
-    else
-        warn_of_skipped_round(comm, peer, board->rank, ours);
-}
-
-void collective_leave(struct comm *comm)
-{
-    if (!comm->board || comm->may_have_erred)
-        return;
-    board_leave(comm->board);
-    for (int peer = 0; peer < comm->size; peer++)
-        if (comm->board->cursors[peer].has_left)
-            compare_with(comm, peer);
 }

@@ -4,6 +4,9 @@
 #include "coll/label.h"
 #include "p2p/message.h"
 
+#define MISMATCH_ADVICE \
+    "All ranks of a communicator must call the same collectives in the same order."
+
 /* These describe the error and return its class. The caller may then cite the peer's call. */
 COLD int mismatch_of_labels(struct call_label ours, struct call_label theirs, int peer);
 
@@ -23,6 +26,9 @@ COLD int mismatch_in_slot_size(const struct comm *comm, const struct board_slot 
 COLD int mismatch_in_message(struct call_label label, struct site site, const struct route *route,
                              const struct net_op *receive);
 
-/* Reports a collective's message that nothing has received, once this rank has made all its calls.
- */
-COLD void mismatch_of_stray(const struct route *route);
+/* For a peer whose earlier calls on the board differed. The first may find nothing to describe. */
+COLD bool mismatch_find_unread(const struct comm *comm, int peer);
+COLD int mismatch_of_histories(const struct comm *comm, int peer);
+
+COLD struct row mismatch_row_of_slot(const struct comm *comm, const struct board_slot *slot,
+                                     int rank);

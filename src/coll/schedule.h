@@ -27,9 +27,19 @@ struct schedule;
  */
 struct party party_on(struct comm *comm, enum channel channel);
 
+/* Its messages then match only those of a call with the same label. */
+static inline void party_take_label(struct party *party, struct call_label label)
+{
+    party->label = label;
+    party->tag = label_tag(label, party->channel, party->tag);
+}
+
+/* For a nonblocking collective of the library's own. */
 static inline struct party party_of(struct comm *comm)
 {
-    return party_on(comm, CHANNEL_COLLECTIVE);
+    struct party party = party_on(comm, CHANNEL_COLLECTIVE);
+    party_take_label(&party, party.label);
+    return party;
 }
 
 struct schedule *schedule_new(struct party party);
@@ -43,6 +53,9 @@ void schedule_copy(struct schedule *schedule, struct buffer to, struct buffer fr
 /* Combines packed `inputs`, in that order, with the operator and type of `call`. */
 void schedule_combine(struct schedule *schedule, const struct collective *call, struct buffer out,
                       const char *const inputs[], int input_count);
+
+/* Adds the steps of whichever algorithm suits the call. */
+void collective_schedule(struct schedule *schedule, const struct collective *call);
 
 /* Calls `function`, whose error becomes the schedule's. */
 void schedule_call(struct schedule *schedule, int (*function)(void *argument), void *argument);

@@ -100,8 +100,8 @@ static bool agree_on_messages(const struct collective *call, struct piece piece)
     struct board *board = call->comm->board;
     bool by_messages = false;
     if (board->rank != call->root) {
-        const struct board_slot *slot = board_await(board, call->root);
-        by_messages = slot->size == BY_MESSAGES && labels_agree(slot->label, board->label);
+        const struct board_slot *slot = shared_await(call, call->root, &(int){0});
+        by_messages = slot && slot->size == BY_MESSAGES;
     } else {
         for (int peer = 0; peer < board->size; peer++)
             by_messages |= size_for(call, peer) > piece.most;
@@ -115,6 +115,21 @@ static bool agree_on_messages(const struct collective *call, struct piece piece)
     return by_messages;
 }
 
+/* Even the empty blocks, so that both sides see a difference in size. */
+static int scatter_by_messages(const struct collective *call, const struct party *party)
+{
+    struct schedule *schedule = schedule_new(*party);
+    if (party->rank != call->root)
+        schedule_receive(schedule, call->receive.buffer, call->root);
+    for (int peer = 0; party->rank == call->root && peer < party->size; peer++) {
+        if (peer == call->root)
+            schedule_copy(schedule, call->receive.buffer, blocks_at(&call->send, peer));
+        else
+            schedule_send(schedule, blocks_at(&call->send, peer), peer);
+    }
+    return schedule_run(schedule);
+}
+
 int shared_deal(const struct collective *call, const struct party *party)
 {
     struct span writers = span_of_blocks(call, false);
@@ -125,11 +140,8 @@ int shared_deal(const struct collective *call, const struct party *party)
     struct piece piece = {0,
                           MIN(shared_chunk_size(), most >= CACHE_LINE ? most & -CACHE_LINE : most)};
     if (call->kind == COLL_SCATTER && piece.most < MIN_SCATTERED_PIECE &&
-        agree_on_messages(call, piece)) {
-        struct schedule *schedule = schedule_new(*party);
-        exchange_directly(schedule, call);
-        return schedule_run(schedule);
-    }
+        agree_on_messages(call, piece))
+        return scatter_by_messages(call, party);
     int64_t longest = 0;
     int error = MPI_SUCCESS;
     do {

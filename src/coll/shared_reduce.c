@@ -6,30 +6,26 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/range.h"
 #include "coll/shared.h"
 
 /* Reading every rank's whole input costs more than a second round from about here. */
 #define SLICE_FROM (32 * KIB)
 
-/* Of packed bytes of the vector. */
-struct range {
-    int64_t from, to;
-};
-
 struct reduction {
     const struct collective *call;
     struct board *board;
-    const char *input; /* packed */
-    char *output;      /* packed; it holds the range `wanted` */
-    int64_t size;      /* of the input */
-    struct range wanted;
-    int contributors; /* to this rank's result: so many of the lowest ranks */
+    const char *input;   /* packed */
+    char *output;        /* packed; it holds the range `wanted` */
+    int64_t size;        /* of the input */
+    struct range wanted; /* of the packed bytes, as all ranges here */
+    int contributors;    /* to this rank's result: so many of the lowest ranks */
 };
 
 static struct range overlap(struct range a, struct range b)
 {
-    int64_t from = MIN(MAX(a.from, b.from), a.to);
-    return (struct range){from, MAX(from, MIN(a.to, b.to))};
+    int64_t from = MIN(MAX(a.first, b.first), a.end);
+    return (struct range){from, MAX(from, MIN(a.end, b.end))};
 }
 
 static void copy_range(char *to, const char *from, int64_t size)
@@ -41,9 +37,9 @@ static void copy_range(char *to, const char *from, int64_t size)
 /* Posts a chunk of the input, but for the part of it that only this rank reads. */
 static void post_input(const struct reduction *r, struct range chunk, struct range private)
 {
-    char *data = board_reserve(r->board, chunk.to - chunk.from);
-    copy_range(data, r->input + chunk.from, private.from - chunk.from);
-    copy_range(data + (private.to - chunk.from), r->input + private.to, chunk.to - private.to);
+    char *data = board_reserve(r->board, range_size(chunk));
+    copy_range(data, r->input + chunk.first, private.first - chunk.first);
+    copy_range(data + (private.end - chunk.first), r->input + private.end, chunk.end - private.end);
     board_post(r->board, r->size);
 }
 
@@ -54,7 +50,7 @@ static int combine_part(const struct reduction *r, struct range chunk, struct ra
     int error = MPI_SUCCESS;
     for (int peer = 0; peer < r->contributors; peer++) {
         if (peer == r->board->rank) {
-            inputs[peer] = r->input + part.from;
+            inputs[peer] = r->input + part.first;
             continue;
         }
         const struct board_slot *slot = shared_await(call, peer, &error);
@@ -62,11 +58,11 @@ static int combine_part(const struct reduction *r, struct range chunk, struct ra
             shared_check_size(call, peer, slot->size, &call->send.buffer, &error);
         if (error)
             return error;
-        inputs[peer] = board_data(slot) + (part.from - chunk.from);
+        inputs[peer] = board_data(slot) + (part.first - chunk.first);
     }
-    if (part.to > part.from)
-        op_combine(call->op, call->send.buffer.type, r->output + (part.from - r->wanted.from),
-                   inputs, r->contributors, part.to - part.from);
+    if (part.end > part.first)
+        op_combine(call->op, call->send.buffer.type, r->output + (part.first - r->wanted.first),
+                   inputs, r->contributors, range_size(part));
     return MPI_SUCCESS;
 }
 
@@ -74,10 +70,10 @@ static int reduce_chunk(const struct reduction *r, struct range chunk)
 {
     enum collective_kind kind = r->call->kind;
     struct range part = overlap(chunk, r->wanted);
-    struct range nothing = {chunk.to, chunk.to};
+    struct range nothing = {chunk.end, chunk.end};
     if (kind != COLL_REDUCE || r->board->rank != r->call->root)
         post_input(r, chunk, kind == COLL_REDUCE_SCATTER ? part : nothing);
-    int error = part.to > part.from || chunk.from == 0 ? combine_part(r, chunk, part) : 0;
+    int error = part.end > part.first || chunk.first == 0 ? combine_part(r, chunk, part) : 0;
     board_advance(r->board);
     return error;
 }
@@ -85,9 +81,9 @@ static int reduce_chunk(const struct reduction *r, struct range chunk)
 static struct range slice_of(const struct reduction *r, struct range chunk, int rank)
 {
     int64_t item = datatype_size(r->call->send.buffer.type);
-    int64_t count = (chunk.to - chunk.from) / item;
-    return (struct range){chunk.from + slice_start(count, r->board->size, rank) * item,
-                          chunk.from + slice_start(count, r->board->size, rank + 1) * item};
+    int64_t count = (range_size(chunk)) / item;
+    return (struct range){chunk.first + slice_start(count, r->board->size, rank) * item,
+                          chunk.first + slice_start(count, r->board->size, rank + 1) * item};
 }
 
 static int reduce_chunk_in_slices(const struct reduction *r, struct range chunk)
@@ -100,14 +96,13 @@ static int reduce_chunk_in_slices(const struct reduction *r, struct range chunk)
     if (error)
         return error;
 
-    copy_range(board_reserve(board, mine.to - mine.from), r->output + mine.from,
-               mine.to - mine.from);
+    copy_range(board_reserve(board, range_size(mine)), r->output + mine.first, range_size(mine));
     board_post(board, r->size);
     for (int i = 1; i < board->size; i++) {
         int peer = (board->rank + i) % board->size;
         struct range theirs = slice_of(r, chunk, peer);
-        copy_range(r->output + theirs.from, board_data(board_await(board, peer)),
-                   theirs.to - theirs.from);
+        copy_range(r->output + theirs.first, board_data(board_await(board, peer)),
+                   range_size(theirs));
     }
     board_advance(board);
     return MPI_SUCCESS;
@@ -128,9 +123,9 @@ static int reduce_packed(const struct reduction *r)
     int error;
     struct range chunk = {0, 0};
     do {
-        chunk = (struct range){chunk.to, MIN(chunk.to + step, r->size)};
+        chunk = (struct range){chunk.end, MIN(chunk.end + step, r->size)};
         error = in_slices ? reduce_chunk_in_slices(r, chunk) : reduce_chunk(r, chunk);
-    } while (!error && chunk.to < r->size);
+    } while (!error && chunk.end < r->size);
     return error;
 }
 
@@ -151,9 +146,9 @@ int shared_reduce(const struct collective *call, const struct party *party)
                           .contributors = contributors_to(call, party->rank)};
     bool scatters = call->kind == COLL_REDUCE_SCATTER;
     for (int peer = 0; scatters && peer < party->rank; peer++)
-        r.wanted.from += blocks_count(&call->receive, peer) * datatype_size(input->type);
+        r.wanted.first += blocks_count(&call->receive, peer) * datatype_size(input->type);
     int64_t output_size = r.contributors ? buffer_size(output) : 0;
-    r.wanted.to = r.wanted.from + output_size;
+    r.wanted.end = r.wanted.first + output_size;
 
     /* Scattering in place moves the result onto input that is still needed. */
     char *packed_in = NULL;

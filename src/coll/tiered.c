@@ -141,7 +141,7 @@ void tiered_allreduce(struct schedule *schedule, const struct collective *call)
 static void trade_among_speakers(struct schedule *schedule, const struct collective *call)
 {
     const struct party *party = schedule_party(schedule);
-    if (party->size > 3 && buffer_size(&call->receive.buffer) <= SMALL_ALLGATHER) {
+    if (bruck_suits(party->size, buffer_size(&call->receive.buffer))) {
         bruck_allgather(schedule, call);
         return;
     }

@@ -31,11 +31,11 @@ static struct {
     int64_t head;    /* where the next data goes */
     int64_t touched; /* how much of it has ever been used */
     /* What readers may still need, oldest first. */
-    struct parcel {
+    struct lease {
         int64_t position;
         struct board *board;
         uint64_t round;
-    } parcels[BOARD_RING];
+    } leases[BOARD_RING];
     uint64_t first, end;
 } outbox;
 
@@ -50,15 +50,15 @@ void boards_attach(void)
     blocks_attach();
 }
 
-static struct parcel *parcel_at(uint64_t number)
+static struct lease *lease_at(uint64_t number)
 {
-    return &outbox.parcels[number % COUNT_OF(outbox.parcels)];
+    return &outbox.leases[number % COUNT_OF(outbox.leases)];
 }
 
 void boards_detach(void)
 {
     while (outbox.first < outbox.end)
-        board_release(parcel_at(outbox.first++)->board);
+        board_release(lease_at(outbox.first++)->board);
 }
 
 static bool lives_on_this_host(const struct group *group)
@@ -124,11 +124,11 @@ static void await_readers(struct board *board, uint64_t round)
     board->finished_by_all = least;
 }
 
-/* Frees parcels as far as that takes no waiting. */
+/* Frees leases as far as that takes no waiting. */
 static bool outbox_is_empty(void)
 {
-    for (; outbox.first < outbox.end; board_release(parcel_at(outbox.first++)->board)) {
-        const struct parcel *oldest = parcel_at(outbox.first);
+    for (; outbox.first < outbox.end; board_release(lease_at(outbox.first++)->board)) {
+        const struct lease *oldest = lease_at(outbox.first);
         for (int rank = 0; rank < oldest->board->size; rank++)
             if (atomic_load_explicit(&oldest->board->cursors[rank].finished, memory_order_acquire) <
                 oldest->round)
@@ -152,15 +152,15 @@ static int64_t claim_outbox(struct board *board, int64_t size)
     outbox.touched = MAX(outbox.touched, (position & (outbox.size - 1)) + size);
 
     for (; outbox.first < outbox.end; outbox.first++) {
-        struct parcel *oldest = parcel_at(outbox.first);
-        if (outbox.end - outbox.first < COUNT_OF(outbox.parcels) &&
+        struct lease *oldest = lease_at(outbox.first);
+        if (outbox.end - outbox.first < COUNT_OF(outbox.leases) &&
             outbox.head - oldest->position <= outbox.size)
             break;
         await_readers(oldest->board, oldest->round);
         board_release(oldest->board);
     }
     board->refs++;
-    *parcel_at(outbox.end++) = (struct parcel){position, board, board->round};
+    *lease_at(outbox.end++) = (struct lease){position, board, board->round};
     return position & (outbox.size - 1);
 }
 

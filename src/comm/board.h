@@ -102,7 +102,9 @@ static inline void board_post(struct board *board, int64_t size)
     slot->size = size;
     slot->caller = site_now.caller;
     atomic_store_explicit(&slot->round, board->round, memory_order_release);
-    /* A writer that runs ahead would otherwise wait for every slot, at presence_notify()'s fence.
+    /*
+     * A writer that runs ahead would otherwise wait for every slot, at presence_notify()'s fence.
+     * Readers may be polling the next slot, so this is the one after.
      */
     if (host.crowded)
         prefetch_to_write(
@@ -119,6 +121,14 @@ static inline const struct board_slot *board_await(const struct board *board, in
     if (atomic_load_explicit(&slot->round, memory_order_acquire) < board->round)
         board_wait_for_post(board, rank);
     return slot;
+}
+
+/* NULL if the rank posted nothing in that round, or the ring has gone round since. */
+static inline const struct board_slot *board_slot_of(const struct board *board, int rank,
+                                                     uint64_t round)
+{
+    const struct board_slot *slot = &board->slots[(round - 1) % BOARD_RING * board->size + rank];
+    return slot->round == round ? slot : NULL;
 }
 
 static inline const char *board_data(const struct board_slot *slot)

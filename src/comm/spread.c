@@ -38,6 +38,19 @@ struct spread *spread_find(const struct group *group)
     return spread;
 }
 
+int spread_count_hosts(const struct group *group)
+{
+    bool *is_counted = memory_zeroed(job.size, sizeof *is_counted); /* by leader */
+    int count = 0;
+    for (int rank = 0; rank < group->size; rank++) {
+        bool *counted = &is_counted[leader_of(group->members[rank]) - 1];
+        count += !*counted;
+        *counted = true;
+    }
+    free(is_counted);
+    return count;
+}
+
 void spreads_close(void)
 {
     free(leaders);

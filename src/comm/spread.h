@@ -9,7 +9,9 @@ struct spread {
     int starts[]; /* of each run, and then the size of the group */
 };
 
-/* For the caller to free. It is the same on every member. */
+/* For the caller to free. Its runs are the same on every member. */
 struct spread *spread_find(const struct group *group);
+
+int spread_count_hosts(const struct group *group);
 
 void spreads_close(void);

@@ -1,5 +1,5 @@
 /* Duplicates. The groups are known, so ranks need only each other's new contexts. */
-#include "coll/algorithm.h"
+#include "coll/schedule.h"
 #include "construct/construct.h"
 #include "construct/roster.h"
 

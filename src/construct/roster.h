@@ -4,7 +4,7 @@
 #include "comm/comm.h"
 
 struct member {
-    int64_t color;
+    int64_t color; /* roster_select() uses it up */
     int key;
     int job_rank;
     int context;

@@ -56,20 +56,14 @@ enum {
     CU_MEMHOSTREGISTER_PORTABLE = 1,
     CU_MEMHOSTREGISTER_DEVICEMAP = 2,
     CU_MEMORYTYPE_HOST = 1,
-    CU_MEMORYTYPE_DEVICE = 2,
     CU_POINTER_ATTRIBUTE_CONTEXT = 1,
     CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
-    CU_POINTER_ATTRIBUTE_BUFFER_ID = 7,
     CU_POINTER_ATTRIBUTE_IS_MANAGED = 8,
     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
-    CU_STREAM_CAPTURE_MODE_GLOBAL = 0,
-    CU_STREAM_CAPTURE_MODE_THREAD_LOCAL = 1,
     CU_STREAM_CAPTURE_MODE_RELAXED = 2,
-    CU_STREAM_CAPTURE_STATUS_NONE = 0,
     CU_STREAM_CAPTURE_STATUS_ACTIVE = 1,
     CU_STREAM_CAPTURE_STATUS_INVALIDATED = 2,
     CU_STREAM_NON_BLOCKING = 1,
-    CU_STREAM_WAIT_VALUE_GEQ = 0,
     CU_STREAM_WAIT_VALUE_EQ = 1,
     CU_STREAM_WRITE_VALUE_DEFAULT = 0,
     CU_USER_OBJECT_NO_DESTRUCTOR_SYNC = 1,
@@ -90,7 +84,6 @@ typedef cuda_result cuda_lookup(const char *name, void **function, int version, 
     X(cuDeviceGet, int *device, int ordinal)                                                       \
     X(cuDeviceGetAttribute, int *value, unsigned attribute, int device)                            \
     X(cuDeviceGetUuid, struct cuda_uuid *uuid, int device)                                         \
-    X(cuDeviceCanAccessPeer, int *can, int device, int peer)                                       \
     X(cuDevicePrimaryCtxRetain, cuda_context *context, int device)                                 \
     X(cuDevicePrimaryCtxRelease, int device)                                                       \
     X(cuDevicePrimaryCtxGetState, int device, unsigned *flags, int *active)                        \
@@ -102,8 +95,6 @@ typedef cuda_result cuda_lookup(const char *name, void **function, int version, 
     X(cuCtxGetId, cuda_context context, unsigned long long *id)                                    \
     X(cuCtxSynchronize, void)                                                                      \
     X(cuMemAlloc, cuda_address *address, size_t size)                                              \
-    X(cuMemFree, cuda_address address)                                                             \
-    X(cuMemGetAddressRange, cuda_address *base, size_t *size, cuda_address address)                \
     X(cuMemHostAlloc, void **start, size_t size, unsigned flags)                                   \
     X(cuMemFreeHost, void *start)                                                                  \
     X(cuMemHostRegister, void *start, size_t size, unsigned flags)                                 \
@@ -112,14 +103,11 @@ typedef cuda_result cuda_lookup(const char *name, void **function, int version, 
       cuda_address address)                                                                        \
     X(cuIpcGetMemHandle, struct cuda_ipc_handle *handle, cuda_address address)                     \
     X(cuIpcOpenMemHandle, cuda_address *address, struct cuda_ipc_handle handle, unsigned flags)    \
-    X(cuIpcCloseMemHandle, cuda_address address)                                                   \
     X(cuStreamCreate, cuda_stream *stream, unsigned flags)                                         \
-    X(cuStreamDestroy, cuda_stream stream)                                                         \
     X(cuStreamGetCtx, cuda_stream stream, cuda_context *context)                                   \
     X(cuStreamGetId, cuda_stream stream, unsigned long long *id)                                   \
     X(cuStreamQuery, cuda_stream stream)                                                           \
     X(cuStreamSynchronize, cuda_stream stream)                                                     \
-    X(cuStreamWaitEvent, cuda_stream stream, cuda_event event, unsigned flags)                     \
     X(cuStreamWaitValue32, cuda_stream stream, cuda_address address, uint32_t value,               \
       unsigned flags)                                                                              \
     X(cuStreamWriteValue32, cuda_stream stream, cuda_address address, uint32_t value,              \
@@ -127,11 +115,9 @@ typedef cuda_result cuda_lookup(const char *name, void **function, int version, 
     X(cuMemcpyAsync, cuda_address to, cuda_address from, size_t size, cuda_stream stream)          \
     X(cuMemsetD32Async, cuda_address to, unsigned value, size_t count, cuda_stream stream)         \
     X(cuEventCreate, cuda_event *event, unsigned flags)                                            \
-    X(cuEventDestroy, cuda_event event)                                                            \
     X(cuEventRecord, cuda_event event, cuda_stream stream)                                         \
     X(cuEventQuery, cuda_event event)                                                              \
     X(cuEventSynchronize, cuda_event event)                                                        \
-    X(cuStreamIsCapturing, cuda_stream stream, unsigned *status)                                   \
     X(cuStreamGetCaptureInfo, cuda_stream stream, unsigned *status, uint64_t *id,                  \
       cuda_graph *graph, const cuda_graph_node **dependencies, size_t *dependency_count)           \
     X(cuThreadExchangeStreamCaptureMode, unsigned *mode)                                           \

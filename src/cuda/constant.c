@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "cuda/workspace.h"
 
 #define SLAB_SIZE (256 * KIB)
 #define SMALLEST_CAPACITY 256
@@ -27,7 +28,7 @@ struct reader {
 struct cuda_constant {
     struct cuda_constant *next_copy;
     struct cuda_constant *next_in_pool;
-    struct pool *pool;
+    struct constant_pool *pool;
     struct room room;
     cuda_event upload;
     bool uploaded;
@@ -36,20 +37,19 @@ struct cuda_constant {
     size_t reader_count, reader_capacity;
 };
 
-static struct pool {
-    struct pool *next;
+struct constant_pool {
     unsigned long long context_id;
     cuda_stream uploads;
     struct room unused;
     struct cuda_constant *constants;
-} * pools;
+};
 
 static bool has_happened(cuda_event event)
 {
     return cuda.cuEventQuery(event) == CUDA_SUCCESS;
 }
 
-static int ensure_unused(struct pool *pool, size_t size)
+static int ensure_unused(struct constant_pool *pool, size_t size)
 {
     if (pool->unused.size >= size)
         return MPI_SUCCESS;
@@ -63,22 +63,23 @@ static int ensure_unused(struct pool *pool, size_t size)
     return error;
 }
 
-static int pool_of(const struct cuda_scope *scope, struct pool **found)
+static int pool_of(const struct cuda_scope *scope, struct constant_pool **found)
 {
-    for (*found = pools; *found; *found = (*found)->next)
-        if ((*found)->context_id == scope->id)
-            return MPI_SUCCESS;
-    struct pool pool = {.next = pools, .context_id = scope->id};
-    int error = CUDA_CALL(cuStreamCreate, &pool.uploads, CU_STREAM_NON_BLOCKING);
+    struct workspace *workspace;
+    int error = workspace_get(scope, &workspace);
+    if (error || (*found = workspace->constants))
+        return error;
+    struct constant_pool pool = {.context_id = scope->id};
+    error = CUDA_CALL(cuStreamCreate, &pool.uploads, CU_STREAM_NON_BLOCKING);
     if (error)
         return error;
-    *found = pools = memory_copy(&pool, 1, sizeof pool);
-    return ensure_unused(pools, SLAB_SIZE);
+    *found = workspace->constants = memory_copy(&pool, 1, sizeof pool);
+    return ensure_unused(*found, SLAB_SIZE);
 }
 
 int cuda_constants_reserve(const struct cuda_scope *scope)
 {
-    struct pool *pool;
+    struct constant_pool *pool;
     return pool_of(scope, &pool);
 }
 
@@ -92,7 +93,7 @@ static bool is_idle(const struct cuda_constant *constant)
     return has_happened(constant->upload);
 }
 
-static int take_idle(struct pool *pool, size_t size, struct cuda_constant **found)
+static int take_idle(struct constant_pool *pool, size_t size, struct cuda_constant **found)
 {
     size_t capacity = SMALLEST_CAPACITY;
     while (capacity < size)
@@ -144,7 +145,7 @@ struct cuda_constant *cuda_constant_find(struct cuda_constant *copies,
 int cuda_constant_add(struct cuda_constant **copies, const struct cuda_scope *scope,
                       const void *data, size_t size)
 {
-    struct pool *pool;
+    struct constant_pool *pool;
     struct cuda_constant *constant;
     int error = pool_of(scope, &pool);
     if (!error)

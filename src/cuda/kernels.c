@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cuda/ptx.h"
+#include "cuda/workspace.h"
 
 #define BLOCK_THREADS 256
 #define MOST_BLOCKS 2048 /* fills any GPU; beyond that, each thread takes several items */
@@ -21,46 +22,41 @@ static const char *const names[CUDA_KERNELS] = {
 };
 
 /* A module goes only with its context, since a graph that outlives MPI may still name it. */
-static struct module {
-    struct module *next;
-    unsigned long long context_id;
-    cuda_function functions[CUDA_KERNELS];
-} * modules;
-
-static int module_of(const struct cuda_scope *scope, struct module **found)
+static int functions_of(const struct cuda_scope *scope, cuda_function **found)
 {
-    for (*found = modules; *found; *found = (*found)->next)
-        if ((*found)->context_id == scope->id)
-            return MPI_SUCCESS;
+    struct workspace *workspace;
+    int error = workspace_get(scope, &workspace);
+    if (error || (*found = workspace->kernels))
+        return error;
 
     /* Where loading is lazy, it is asking for a function that loads it. */
-    struct module module = {.next = modules, .context_id = scope->id};
-    cuda_module handle;
-    int error = CUDA_CALL(cuModuleLoadData, &handle, cuda_ptx);
+    cuda_function functions[CUDA_KERNELS];
+    cuda_module module;
+    error = CUDA_CALL(cuModuleLoadData, &module, cuda_ptx);
     for (int i = 0; !error && i < CUDA_KERNELS; i++)
-        error = CUDA_CALL(cuModuleGetFunction, &module.functions[i], handle, names[i]);
+        error = CUDA_CALL(cuModuleGetFunction, &functions[i], module, names[i]);
     if (!error)
-        *found = modules = memory_copy(&module, 1, sizeof module);
+        *found = workspace->kernels = memory_copy(functions, 1, sizeof functions);
     return error;
 }
 
 int cuda_kernels_load(const struct cuda_scope *scope)
 {
-    struct module *module;
-    return module_of(scope, &module);
+    cuda_function *functions;
+    return functions_of(scope, &functions);
 }
 
 int cuda_kernel_launch(const struct cuda_scope *scope, enum cuda_kernel kernel, int64_t items,
                        struct cuda_arguments arguments, cuda_stream stream)
 {
-    struct module *module;
-    int error = module_of(scope, &module);
+    cuda_function *functions;
+    int error = functions_of(scope, &functions);
     if (error)
         return error;
     void *places[1 + COUNT_OF(arguments.values)] = {&items};
     for (size_t i = 0; i < COUNT_OF(arguments.values); i++)
         places[1 + i] = &arguments.values[i];
     unsigned blocks = MIN((items - 1) / BLOCK_THREADS + 1, MOST_BLOCKS);
-    return CUDA_CALL(cuLaunchKernel, module->functions[kernel], blocks, 1, 1, BLOCK_THREADS, 1, 1,
-                     0, stream, places, NULL);
+    return CUDA_CALL(cuLaunchKernel, functions[kernel], blocks, 1, 1, BLOCK_THREADS, 1, 1, 0,
+                     stream, places, NULL);
 }

@@ -7,8 +7,8 @@
 #include "cuda/device.h"
 #include "cuda/memory.h"
 
-struct range {
-    struct range *next;
+struct pinning {
+    struct pinning *next;
     uintptr_t start;
     size_t size;
     cuda_context context;
@@ -16,25 +16,25 @@ struct range {
     void *allocation; /* of an allocated one, which alignment may have moved into it */
 };
 
-static struct range *pinned, *allocated;
+static struct pinning *pinned, *allocated;
 
-static struct range **link_to(struct range **list, const void *start)
+static struct pinning **link_to(struct pinning **list, const void *start)
 {
     while (*list && (*list)->start != (uintptr_t)start)
         list = &(*list)->next;
     return list;
 }
 
-static void add(struct range **list, struct range range)
+static void add(struct pinning **list, struct pinning range)
 {
     range.next = *list;
     *list = memory_copy(&range, 1, sizeof range);
 }
 
 /* Takes the range off its list, and undoes it. */
-static int drop(struct range **link)
+static int drop(struct pinning **link)
 {
-    struct range range = **link;
+    struct pinning range = **link;
     free(*link);
     *link = range.next;
 
@@ -59,7 +59,7 @@ static int enter_any_context(struct cuda_scope *scope)
 static int refuse_overlap(const void *start, size_t size)
 {
     uintptr_t first = (uintptr_t)start;
-    for (const struct range *other = pinned; other; other = other->next)
+    for (const struct pinning *other = pinned; other; other = other->next)
         if (first < other->start + other->size && other->start < first + size)
             return error_set(MPI_ERR_BUFFER,
                              "the %zu bytes at %p overlap the %zu pinned at %p, and only the very "
@@ -89,7 +89,7 @@ static int register_range(const void *start, size_t size)
 
 int cuda_pin(const void *start, size_t size)
 {
-    struct range *same = *link_to(&pinned, start);
+    struct pinning *same = *link_to(&pinned, start);
     if (same && same->size == size) {
         same->pins++;
         return MPI_SUCCESS;
@@ -102,14 +102,14 @@ int cuda_pin(const void *start, size_t size)
         return error;
     error = register_range(start, size);
     if (!error)
-        add(&pinned, (struct range){NULL, (uintptr_t)start, size, scope.context, .pins = 1});
+        add(&pinned, (struct pinning){NULL, (uintptr_t)start, size, scope.context, .pins = 1});
     cuda_leave(&scope);
     return error;
 }
 
 int cuda_unpin(const void *start)
 {
-    struct range **link = link_to(&pinned, start);
+    struct pinning **link = link_to(&pinned, start);
     if (!*link)
         return error_set(MPI_ERR_BUFFER, "no range that MPIX_Cuda_pin has pinned begins at %p",
                          start);
@@ -122,7 +122,7 @@ int cuda_alloc_pinned(size_t size, size_t alignment, void **start)
     int error = enter_any_context(&scope);
     if (error)
         return error;
-    struct range range = {.size = size, .context = scope.context};
+    struct pinning range = {.size = size, .context = scope.context};
     error = CUDA_CALL(cuMemHostAlloc, &range.allocation, size + alignment,
                       CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
     cuda_leave(&scope);
@@ -134,13 +134,13 @@ int cuda_alloc_pinned(size_t size, size_t alignment, void **start)
     return MPI_SUCCESS;
 }
 
-int cuda_free_host(void *start)
+int cuda_free_pinned(void *start, bool *was_allocated)
 {
-    struct range **link = link_to(&allocated, start);
+    struct pinning **link = link_to(&allocated, start);
+    *was_allocated = *link;
     if (*link)
         return drop(link);
     if (*link_to(&pinned, start))
         return error_set(MPI_ERR_BASE, "%p is still pinned: call MPIX_Cuda_unpin first", start);
-    free(start);
     return MPI_SUCCESS;
 }

@@ -1,6 +1,7 @@
 /* Pinned host memory that the program asks for. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Counted. A range may be pinned again, but may not overlap another. */
@@ -9,5 +10,5 @@ int cuda_unpin(const void *start);
 
 int cuda_alloc_pinned(size_t size, size_t alignment, void **start);
 
-/* Frees what came from cuda_alloc_pinned(), or else from malloc(). */
-int cuda_free_host(void *start);
+/* Does nothing to memory that did not come from there, but fails if it is pinned. */
+int cuda_free_pinned(void *start, bool *was_allocated);

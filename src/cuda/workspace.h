@@ -1,4 +1,4 @@
-/* What the library keeps in each CUDA context: a stream of its own, and pinned windows. */
+/* What the library keeps in each CUDA context: a stream of its own, pinned windows and more. */
 #pragma once
 
 #include "cuda/context.h"
@@ -18,7 +18,8 @@ struct workspace {
     cuda_context context;
     cuda_stream stream; /* waits for none of the program's */
     struct window *spare_windows;
-    struct mailbox_pools *mailboxes; /* stream/ makes these */
+    struct constant_pool *constants; /* these two are NULL until first needed */
+    cuda_function *kernels;
 };
 
 /* Of the context that `scope` has entered. They are never freed, since their contexts may be gone.

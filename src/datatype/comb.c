@@ -3,13 +3,6 @@
 #include "base/compiler.h"
 #include "base/memory.h"
 
-struct range range_join(struct range a, struct range b)
-{
-    if (range_size(a) == 0 || range_size(b) == 0)
-        return range_size(a) ? a : b;
-    return (struct range){MIN(a.first, b.first), MAX(a.end, b.end)};
-}
-
 static bool absorb(struct comb *last, struct comb run)
 {
     int64_t distance = run.offset - last->offset;

@@ -1,6 +1,7 @@
 /* A range of a layout's packed bytes, as a flat list of the places that hold them. */
 #pragma once
 
+#include "base/range.h"
 #include "datatype/sweep.h"
 
 /* `count` runs of `size` bytes each, `stride` bytes apart. */
@@ -13,19 +14,6 @@ struct combs {
     struct comb *items;
     size_t count, capacity;
 };
-
-/* The bytes from `first` up to, but not including, `end`. */
-struct range {
-    int64_t first, end;
-};
-
-static inline int64_t range_size(struct range range)
-{
-    return range.end - range.first;
-}
-
-/* The least range that holds both. An empty one adds nothing. */
-struct range range_join(struct range a, struct range b);
 
 /* Appends, and merges a run that continues the last comb. */
 void combs_add(struct combs *combs, struct comb comb);

@@ -29,7 +29,7 @@ static int compare_visits(const void *first, const void *second)
 {
     uintptr_t a = (uintptr_t)((const struct visit *)first)->node;
     uintptr_t b = (uintptr_t)((const struct visit *)second)->node;
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 static int64_t add_records(struct flat_layout *flat, int64_t count)

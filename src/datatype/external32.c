@@ -13,15 +13,15 @@ struct cursor {
     bool packing;
 };
 
-static void add_size(const struct basic_type *basic, int64_t count, void *total)
-{
-    *(int64_t *)total += count * basic->external_size;
-}
-
 int64_t external32_size(const struct datatype *type)
 {
+    if (datatype_size(type) == 0)
+        return 0;
+    if (type->part_count == 0)
+        return type->basic->external_size;
     int64_t total = 0;
-    signature_walk(type, 1, add_size, &total);
+    for (int64_t i = 0; i < type->part_count; i++)
+        total += type->parts[i].count * external32_size(type->parts[i].type);
     return total;
 }
 
@@ -58,7 +58,7 @@ static void convert_plain(const struct cursor *at, int native_size, int external
     copy_reversed(at->native, at->external, external_size);
 }
 
-static void convert(const struct basic_type *basic, int64_t count, void *cursor)
+static bool convert(const struct basic_type *basic, int64_t count, void *cursor)
 {
     struct cursor *at = cursor;
     int numbers = basic->group == GROUP_COMPLEX ? 2 : 1;
@@ -72,13 +72,15 @@ static void convert(const struct basic_type *basic, int64_t count, void *cursor)
         at->native += native_size;
         at->external += external_size;
     }
+    return true;
 }
 
 void external32_pack(const struct buffer *buffer, const struct buffer *out)
 {
     void *native = buffer_packed_copy(buffer);
     void *external = memory_alloc(out->count, 1);
-    signature_walk(buffer->type, buffer->count, convert, &(struct cursor){native, external, true});
+    signature_walk(buffer->type, buffer->count, 0, convert,
+                   &(struct cursor){native, external, true});
     buffer_unpack(out, 0, out->count, external);
     free(external);
     free(native);
@@ -88,7 +90,8 @@ void external32_unpack(const struct buffer *buffer, const struct buffer *in)
 {
     void *external = buffer_packed_copy(in);
     void *native = memory_alloc(buffer_size(buffer), 1);
-    signature_walk(buffer->type, buffer->count, convert, &(struct cursor){native, external, false});
+    signature_walk(buffer->type, buffer->count, 0, convert,
+                   &(struct cursor){native, external, false});
     buffer_unpack(buffer, 0, buffer_size(buffer), native);
     free(native);
     free(external);
@@ -119,7 +122,7 @@ int64_t external32_convert_some(const struct buffer *buffer, int64_t *from, void
     struct limited_cursor cursor = {{native, external, direction == SWEEP_PACK}, size};
     if (direction == SWEEP_PACK)
         buffer_pack(buffer, *from, most, native);
-    signature_walk_from(buffer->type, buffer->count, *from, convert_what_fits, &cursor);
+    signature_walk(buffer->type, buffer->count, *from, convert_what_fits, &cursor);
     int64_t converted = cursor.at.native - native;
     if (direction == SWEEP_UNPACK)
         buffer_unpack(buffer, *from, converted, native);

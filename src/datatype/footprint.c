@@ -1,5 +1,7 @@
 #include "datatype/footprint.h"
 
+#include "datatype/survey.h"
+
 struct memory_block footprint_span(const struct buffer *buffer)
 {
     const struct datatype *type = buffer->type;
@@ -14,20 +16,6 @@ struct memory_block footprint_block_at(const struct buffer *buffer, int64_t at)
     if (buffer_is_dense(buffer))
         return (struct memory_block){(uintptr_t)buffer_start(buffer) + at,
                                      buffer_size(buffer) - at};
-    const struct layout *layout = &buffer->type->shape.layout;
-    uintptr_t address = (uintptr_t)buffer->base + at / layout->size * buffer->type->extent;
-    at %= layout->size;
-    for (const struct layout_node *node; (node = layout->node);) {
-        address += layout->offset;
-        if (node->entries) {
-            const struct layout_entry *entry = layout_entry_holding(node, at);
-            at -= entry->start;
-            layout = &entry->layout;
-        } else {
-            layout = &node->item;
-            address += at / layout->size * node->stride;
-            at %= layout->size;
-        }
-    }
-    return (struct memory_block){address + layout->offset + at, layout->size - at};
+    struct range run = survey_run_at(&buffer->type->shape.layout, buffer->type->extent, at);
+    return (struct memory_block){(uintptr_t)buffer->base + run.first, range_size(run)};
 }

@@ -41,27 +41,9 @@ int64_t signature_size_of(const struct datatype *type, int64_t elements)
     return convert(type, elements, element_count, datatype_size);
 }
 
-void signature_walk(const struct datatype *type, int64_t count,
-                    void (*visit)(const struct basic_type *basic, int64_t count, void *context),
+bool signature_walk(const struct datatype *type, int64_t count, int64_t from,
+                    bool (*visit)(const struct basic_type *basic, int64_t count, void *context),
                     void *context)
-{
-    if (count == 0 || datatype_size(type) == 0)
-        return;
-    if (type->part_count == 0) {
-        visit(type->basic, count, context);
-    } else if (type->part_count == 1) {
-        signature_walk(type->parts->type, count * type->parts->count, visit, context);
-    } else {
-        for (int64_t i = 0; i < count; i++)
-            for (int64_t j = 0; j < type->part_count; j++)
-                signature_walk(type->parts[j].type, type->parts[j].count, visit, context);
-    }
-}
-
-bool signature_walk_from(const struct datatype *type, int64_t count, int64_t from,
-                         bool (*visit)(const struct basic_type *basic, int64_t count,
-                                       void *context),
-                         void *context)
 {
     int64_t size = datatype_size(type);
     if (from >= count * size)
@@ -69,13 +51,12 @@ bool signature_walk_from(const struct datatype *type, int64_t count, int64_t fro
     if (type->part_count == 0)
         return visit(type->basic, count - from / size, context);
     if (type->part_count == 1)
-        return signature_walk_from(type->parts->type, count * type->parts->count, from, visit,
-                                   context);
+        return signature_walk(type->parts->type, count * type->parts->count, from, visit, context);
     count -= from / size;
     for (from %= size; count > 0; count--) {
         for (int64_t i = 0; i < type->part_count; i++) {
             const struct datatype_part *part = &type->parts[i];
-            if (!signature_walk_from(part->type, part->count, from, visit, context))
+            if (!signature_walk(part->type, part->count, from, visit, context))
                 return false;
             from = MAX(from - part->count * datatype_size(part->type), 0);
         }

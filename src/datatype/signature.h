@@ -9,16 +9,13 @@ int64_t signature_elements_in(const struct datatype *type, int64_t size);
 /* The packed size of the first `elements` basic elements. */
 int64_t signature_size_of(const struct datatype *type, int64_t elements);
 
-/* Calls `visit` on each run of one basic type in `count` of `type`, in order. */
-void signature_walk(const struct datatype *type, int64_t count,
-                    void (*visit)(const struct basic_type *basic, int64_t count, void *context),
+/*
+ * Calls `visit` on each run of one basic type in `count` of `type`, until it returns false. Packed
+ * byte `from` is the first, and begins an element.
+ */
+bool signature_walk(const struct datatype *type, int64_t count, int64_t from,
+                    bool (*visit)(const struct basic_type *basic, int64_t count, void *context),
                     void *context);
-
-/* Likewise from packed byte `from` on, which begins an element, until `visit` returns false. */
-bool signature_walk_from(const struct datatype *type, int64_t count, int64_t from,
-                         bool (*visit)(const struct basic_type *basic, int64_t count,
-                                       void *context),
-                         void *context);
 
 static inline bool basic_is_untyped(const struct basic_type *basic)
 {

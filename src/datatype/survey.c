@@ -46,15 +46,17 @@ struct survey survey_layout(const struct layout *layout)
     return shifted(layout->node ? survey_node(layout->node) : block, layout->offset);
 }
 
-int64_t survey_offset_of(const struct layout *item, int64_t stride, int64_t byte)
+struct range survey_run_at(const struct layout *item, int64_t stride, int64_t byte)
 {
-    int64_t origin = byte / item->size * stride + item->offset;
-    const struct layout_node *node = item->node;
-    byte %= item->size;
-    if (!node)
-        return origin + byte;
-    if (!node->entries)
-        return origin + survey_offset_of(&node->item, node->stride, byte);
-    const struct layout_entry *entry = layout_entry_holding(node, byte);
-    return origin + survey_offset_of(&entry->layout, 0, byte - entry->start);
+    for (int64_t origin = 0;;) {
+        origin += byte / item->size * stride + item->offset;
+        byte %= item->size;
+        const struct layout_node *node = item->node;
+        if (!node)
+            return (struct range){origin + byte, origin + item->size};
+        const struct layout_entry *entry = node->entries ? layout_entry_holding(node, byte) : NULL;
+        byte -= entry ? entry->start : 0;
+        item = entry ? &entry->layout : &node->item;
+        stride = entry ? 0 : node->stride;
+    }
 }

@@ -1,6 +1,7 @@
 /* Questions about where a layout's runs lie. None walks the elements. */
 #pragma once
 
+#include "base/range.h"
 #include "datatype/layout.h"
 
 struct survey {
@@ -13,5 +14,8 @@ struct survey {
 
 struct survey survey_layout(const struct layout *layout);
 
-/* Where packed byte `byte` lies, among copies of `item` that are `stride` bytes apart. */
-int64_t survey_offset_of(const struct layout *item, int64_t stride, int64_t byte);
+/*
+ * From packed byte `byte` to the end of its run, among copies of `item` that are `stride` bytes
+ * apart.
+ */
+struct range survey_run_at(const struct layout *item, int64_t stride, int64_t byte);

@@ -6,13 +6,13 @@
 #include "base/memory.h"
 #include "diagnose/claim.h"
 #include "p2p/note.h"
+#include "progress/wrapper.h"
 #include "trace/recorded.h"
 
 #define LONGEST_DELAY_BITS 12 /* in microseconds */
 
 struct checked {
-    struct request request;
-    struct request *inner;
+    struct wrapper wrapper;
     struct site site;
     bool blocks;
     bool is_message;
@@ -22,7 +22,7 @@ struct checked {
 
 static struct checked *checked_of(const struct request *request)
 {
-    return CONTAINER_OF(request, struct checked, request);
+    return CONTAINER_OF(request, struct checked, wrapper.request);
 }
 
 /* With a seed, each rank's operations are late by amounts that depend on the seed alone. */
@@ -55,8 +55,7 @@ static int start(struct request *request)
     if (checked->sent.call[0] || !checked->is_message)
         delay();
     open_claims(&checked->out, &checked->in, !checked->blocks);
-    int error = checked->inner->ops->start(checked->inner);
-    request->peer = checked->inner->peer;
+    int error = wrapper_start(request);
     if (error) {
         claim_drop(&checked->out);
         claim_drop(&checked->in);
@@ -66,12 +65,12 @@ static int start(struct request *request)
 
 static bool is_complete(const struct request *request)
 {
-    return request_is_complete(checked_of(request)->inner);
+    return request_is_complete(wrapper_inner(request));
 }
 
 static void compare_types(const struct checked *checked, const MPI_Status *status)
 {
-    const struct comm *comm = checked->request.comm;
+    const struct comm *comm = checked->wrapper.request.comm;
     if (!checked->is_message || !checked->in.buffer.type || status->MPI_SOURCE < 0)
         return;
     int error = note_compare(&checked->received, status_size(status), &checked->in.buffer,
@@ -85,17 +84,12 @@ static int result(struct request *request, MPI_Status *status)
     struct checked *checked = checked_of(request);
     MPI_Status own;
     status = status ? status : &own;
-    int error = checked->inner->ops->result(checked->inner, status);
+    int error = checked->wrapper.inner->ops->result(checked->wrapper.inner, status);
     claim_close(&checked->out);
     claim_close(&checked->in);
     if (!error)
         compare_types(checked, status);
     return error;
-}
-
-static void cancel(struct request *request)
-{
-    checked_of(request)->inner->ops->cancel(checked_of(request)->inner);
 }
 
 static void release(struct claim *claim)
@@ -110,18 +104,16 @@ static void destroy(struct request *request)
     struct checked *checked = checked_of(request);
     release(&checked->out);
     release(&checked->in);
-    checked->inner->ops->destroy(checked->inner);
+    checked->wrapper.inner->ops->destroy(checked->wrapper.inner);
     free(checked);
 }
 
 static struct checked *wrap(struct request *inner, struct buffer out, struct buffer in)
 {
-    static const struct request_ops ops[] = {{start, is_complete, result, NULL, destroy},
-                                             {start, is_complete, result, cancel, destroy}};
+    static const struct request_ops ops[] = WRAPPER_OPS(start, is_complete, result, destroy);
     struct checked *checked = memory_alloc(1, sizeof *checked);
-    const void *const *handle = (const void *const *)&checked->request.handle;
-    *checked = (struct checked){.request = {&ops[inner->ops->cancel != NULL], inner->comm},
-                                .inner = inner,
+    const void *const *handle = (const void *const *)&checked->wrapper.request.handle;
+    *checked = (struct checked){.wrapper = wrapper_around(inner, ops),
                                 .site = site_now,
                                 .out = {out, .handle = handle},
                                 .in = {in, .handle = handle}};
@@ -147,7 +139,7 @@ struct request *checked_transfer(struct request *inner, const struct leg *send, 
     if (send)
         note_write(&checked->sent, &send->buffer, site_now);
     p2p_set_notes(recorded_unwrap(inner), &checked->sent, &checked->received);
-    return &checked->request;
+    return &checked->wrapper.request;
 }
 
 /* All of one side of a collective, unless it has gaps that only its arrays describe. */
@@ -161,9 +153,8 @@ static struct buffer whole(const struct collective *call, const struct blocks *b
 
 static struct buffer input_of(const struct collective *call)
 {
-    bool is_root = call->root == (comm_is_inter(call->comm) ? MPI_ROOT : call->comm->rank);
     if (call->kind == COLL_BCAST)
-        return is_root ? call->send.buffer : (struct buffer){0};
+        return collective_is_root(call) ? call->send.buffer : (struct buffer){0};
     if (call->in_place || (call->kind == COLL_REDUCE && call->root == MPI_ROOT))
         return (struct buffer){0};
     return whole(call, &call->send);
@@ -179,7 +170,7 @@ static struct buffer output_of(const struct collective *call)
 
 struct request *checked_collective(struct request *inner, const struct collective *call)
 {
-    return &wrap(inner, input_of(call), output_of(call))->request;
+    return &wrap(inner, input_of(call), output_of(call))->wrapper.request;
 }
 
 int checked_collective_run(const struct collective *call)
@@ -196,5 +187,5 @@ int checked_collective_run(const struct collective *call)
 
 const struct request *checked_unwrap(const struct request *request)
 {
-    return recorded_unwrap(request->ops->start == start ? checked_of(request)->inner : request);
+    return recorded_unwrap(request->ops->start == start ? wrapper_inner(request) : request);
 }

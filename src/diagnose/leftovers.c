@@ -7,8 +7,10 @@
 #include "base/memory.h"
 #include "base/once.h"
 #include "base/settings.h"
-#include "coll/mismatch.h"
+#include "coll/audit.h"
+#include "diagnose/names.h"
 #include "diagnose/stray.h"
+#include "progress/request.h"
 
 #define MAX_MESSAGE_KINDS 10
 
@@ -137,7 +139,7 @@ void leftovers_report_collectives(struct comm *comm)
     struct stray stray;
     if (!is_excused && (stray_peek(comm, CHANNEL_BLOCKING, &stray) ||
                         stray_peek(comm, CHANNEL_COLLECTIVE, &stray)))
-        mismatch_of_stray(&stray.route);
+        audit_stray(&stray.route);
 }
 
 void leftovers_warn_of_messages(void)
@@ -148,7 +150,7 @@ void leftovers_warn_of_messages(void)
     for (struct stray stray; !is_excused && stray_take(&stray);) {
         enum channel channel = stray.route.channel;
         if ((channel == CHANNEL_BLOCKING || channel == CHANNEL_COLLECTIVE) && stray.route.comm)
-            mismatch_of_stray(&stray.route);
+            audit_stray(&stray.route);
         if (channel != CHANNEL_USER)
             continue;
         int i = 0;

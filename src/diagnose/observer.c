@@ -22,12 +22,22 @@ static const void *_Atomic occupants_caller;
 static _Thread_local int depth;
 static _Thread_local bool is_occupant, is_recorded;
 
+void observer_become_main_thread(void)
+{
+    main_thread = pthread_self();
+}
+
+bool observer_is_main_thread(void)
+{
+    return pthread_equal(pthread_self(), main_thread);
+}
+
 void observer_start(int thread_level)
 {
     lock_enabled = thread_level == MPI_THREAD_MULTIPLE;
     checks_threads = settings.check && !lock_enabled;
     any_thread_may_call = thread_level == MPI_THREAD_SERIALIZED;
-    main_thread = pthread_self();
+    observer_become_main_thread();
     records = recorder.journal != NULL;
     settings.watched = settings.check || records;
     observer_enabled = lock_enabled || settings.watched;
@@ -82,8 +92,8 @@ static void occupy(struct site site)
     }
     is_occupant = true;
     atomic_store_explicit(&occupants_caller, site.caller, memory_order_relaxed);
-    if (any_thread_may_call || pthread_equal(pthread_self(), main_thread) ||
-        is_always_safe(site.function) || !once_at("thread-level", site))
+    if (any_thread_may_call || observer_is_main_thread() || is_always_safe(site.function) ||
+        !once_at("thread-level", site))
         return;
     struct finding finding;
     describe(&finding, site, "the thread level allows calls only from the thread that started MPI");

@@ -2,9 +2,9 @@
 
 #include <dwarf.h>
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "base/text_file.h"
 
 char *source_line(Dwarf_Die *unit, Dwarf_Addr instruction)
 {
@@ -17,18 +17,7 @@ char *source_line(Dwarf_Die *unit, Dwarf_Addr instruction)
         libdw.dwarf_attr_integrate(unit, DW_AT_comp_dir, &(Dwarf_Attribute){0}));
     char path[PATH_MAX] = "";
     APPEND(path, "%s/%s", *file != '/' && folder ? folder : "", file);
-    FILE *stream = fopen(path, "re");
-    if (!stream)
-        return NULL;
-    char *text = NULL;
-    size_t capacity = 0;
-    while (number > 0 && getline(&text, &capacity, stream) >= 0)
-        number--;
-    fclose(stream);
-    if (number == 0)
-        return text;
-    free(text);
-    return NULL;
+    return text_file_line(path, number);
 }
 
 bool source_passes(const char *line, const char *name)

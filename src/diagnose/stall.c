@@ -6,6 +6,7 @@
 #include "coll/logbook.h"
 #include "coll/schedule.h"
 #include "diagnose/checked.h"
+#include "diagnose/names.h"
 #include "diagnose/stray.h"
 #include "p2p/p2p.h"
 #include "rma/window.h"

@@ -17,13 +17,3 @@ bool stray_take(struct stray *stray);
 
 /* Finds the first on one channel of a communicator, and leaves it there. */
 bool stray_peek(struct comm *comm, enum channel channel, struct stray *stray);
-
-struct name {
-    char text[160];
-};
-
-/* "MPI_COMM_WORLD", or "the window made at halo.c:20". `comm` may be NULL. */
-struct name comm_name(const struct comm *comm);
-
-/* "rank 1", and off MPI_COMM_WORLD "rank 1 of rows (rank 5 of the job)". */
-struct name peer_name(const struct comm *comm, int peer);

@@ -12,13 +12,13 @@ void aggregator_release(const struct aggregator *aggregator)
     free(aggregator->runs.items);
 }
 
-/* Makes room for all the parcels' offsets, and returns them. */
-static struct range prepare(struct aggregator *aggregator, const struct parcel *parcels, int count,
+/* Makes room for all the bundles' offsets, and returns them. */
+static struct range prepare(struct aggregator *aggregator, const struct bundle *bundles, int count,
                             bool writes)
 {
     struct range bounds = {0};
     for (int i = 0; i < count; i++)
-        bounds = range_join(bounds, combs_bounds(&parcels[i].combs));
+        bounds = range_join(bounds, combs_bounds(&bundles[i].combs));
     int64_t size = range_size(bounds);
     if (size <= aggregator->capacity)
         return bounds;
@@ -33,9 +33,9 @@ static struct range prepare(struct aggregator *aggregator, const struct parcel *
 }
 
 int aggregator_read(struct aggregator *aggregator, const struct disk *disk,
-                    const struct parcel *parcels, int count)
+                    const struct bundle *bundles, int count)
 {
-    struct range bounds = prepare(aggregator, parcels, count, false);
+    struct range bounds = prepare(aggregator, bundles, count, false);
     int64_t got;
     int error = disk_read(disk, bounds.first, range_size(bounds), aggregator->image, &got);
     if (got < range_size(bounds)) {
@@ -43,8 +43,8 @@ int aggregator_read(struct aggregator *aggregator, const struct disk *disk,
         if (!error)
             error = error_set(MPI_ERR_IO, "\"%.256s\" shrank while it was being read", disk->name);
     }
-    for (const struct parcel *parcel = parcels; parcel < parcels + count; parcel++)
-        combs_sweep(&parcel->combs, aggregator->image, bounds.first, parcel->size, parcel->data,
+    for (const struct bundle *bundle = bundles; bundle < bundles + count; bundle++)
+        combs_sweep(&bundle->combs, aggregator->image, bounds.first, bundle->size, bundle->data,
                     SWEEP_PACK);
     return error;
 }
@@ -73,16 +73,16 @@ static int64_t squeeze_out_gaps(struct aggregator *aggregator, struct range boun
 }
 
 int aggregator_write(struct aggregator *aggregator, const struct disk *disk,
-                     const struct parcel *parcels, int count)
+                     const struct bundle *bundles, int count)
 {
-    struct range bounds = prepare(aggregator, parcels, count, true);
+    struct range bounds = prepare(aggregator, bundles, count, true);
     if (range_size(bounds) == 0)
         return MPI_SUCCESS;
     memset(aggregator->coverage, 0, range_size(bounds));
-    for (const struct parcel *parcel = parcels; parcel < parcels + count; parcel++) {
-        combs_sweep(&parcel->combs, aggregator->image, bounds.first, parcel->size, parcel->data,
+    for (const struct bundle *bundle = bundles; bundle < bundles + count; bundle++) {
+        combs_sweep(&bundle->combs, aggregator->image, bounds.first, bundle->size, bundle->data,
                     SWEEP_UNPACK);
-        combs_sweep(&parcel->combs, aggregator->coverage, bounds.first, parcel->size,
+        combs_sweep(&bundle->combs, aggregator->coverage, bounds.first, bundle->size,
                     aggregator->ones, SWEEP_UNPACK);
     }
     int64_t size = squeeze_out_gaps(aggregator, bounds);

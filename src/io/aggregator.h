@@ -4,7 +4,7 @@
 #include "io/disk.h"
 
 /* One rank's part. Its combs are in order, and do not overlap. */
-struct parcel {
+struct bundle {
     struct combs combs;
     int64_t size;
     char *data; /* packed */
@@ -19,12 +19,12 @@ struct aggregator {
     struct combs runs;
 };
 
-/* The parcels ask only for bytes that the file had a moment ago. */
+/* The bundles ask only for bytes that the file had a moment ago. */
 int aggregator_read(struct aggregator *aggregator, const struct disk *disk,
-                    const struct parcel *parcels, int count);
+                    const struct bundle *bundles, int count);
 
-/* Where parcels overlap, the last wins. */
+/* Where bundles overlap, the last wins. */
 int aggregator_write(struct aggregator *aggregator, const struct disk *disk,
-                     const struct parcel *parcels, int count);
+                     const struct bundle *bundles, int count);
 
 void aggregator_release(const struct aggregator *aggregator);

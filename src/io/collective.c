@@ -20,7 +20,7 @@ struct intent {
 
 /* What each rank tells each other in a round. */
 struct notice {
-    int64_t combs, size; /* of the parcel, for an aggregator */
+    int64_t combs, size; /* of the bundle, for an aggregator */
     int64_t next_offset; /* of the sender's after this round, so that empty rounds are skipped */
 };
 
@@ -32,7 +32,7 @@ struct exchange {
     int64_t next_offset;          /* the lowest that any rank still has */
     int64_t round_size;           /* of this rank's data */
     struct notice *told, *heard;  /* by rank */
-    struct parcel *mine, *served; /* by the aggregator's rank, and by the owner's */
+    struct bundle *mine, *served; /* by the aggregator's rank, and by the owner's */
     char *served_data;
     size_t served_capacity;
     struct aggregator aggregator;
@@ -71,21 +71,21 @@ static void end_round(struct operation *operation)
         operation->next = plan_round;
 }
 
-static struct buffer data_of(const struct parcel *parcel)
+static struct buffer data_of(const struct bundle *bundle)
 {
-    return buffer_of_bytes(parcel->data, parcel->size);
+    return buffer_of_bytes(bundle->data, bundle->size);
 }
 
-static struct buffer combs_of(const struct parcel *parcel)
+static struct buffer combs_of(const struct bundle *bundle)
 {
-    return buffer_of_bytes(parcel->combs.items,
-                           (int64_t)(parcel->combs.count * sizeof(struct comb)));
+    return buffer_of_bytes(bundle->combs.items,
+                           (int64_t)(bundle->combs.count * sizeof(struct comb)));
 }
 
-/* Moves one part of every parcel between the ranks. */
-static void schedule_parcels(struct schedule *schedule, const struct parcel *from,
-                             const struct parcel *to,
-                             struct buffer (*part_of)(const struct parcel *parcel))
+/* Moves one part of every bundle between the ranks. */
+static void schedule_bundles(struct schedule *schedule, const struct bundle *from,
+                             const struct bundle *to,
+                             struct buffer (*part_of)(const struct bundle *bundle))
 {
     const struct party *party = schedule_party(schedule);
     for (int step = 1; step < party->size; step++) {
@@ -107,11 +107,11 @@ static void serve_window(struct operation *operation)
                      &exchange->aggregator, disk, exchange->served, operation->party.size));
     struct schedule *schedule = schedule_new(operation->party);
     if (!writes)
-        schedule_parcels(schedule, exchange->served, exchange->mine, data_of);
+        schedule_bundles(schedule, exchange->served, exchange->mine, data_of);
     operation_await(operation, schedule, end_round);
 }
 
-/* This rank's parcel for itself keeps its data where it is. */
+/* This rank's bundle for itself keeps its data where it is. */
 static void make_room_to_serve(struct exchange *exchange)
 {
     const struct party *party = &exchange->operation.party;
@@ -121,35 +121,35 @@ static void make_room_to_serve(struct exchange *exchange)
     char *data = exchange->served_data =
         memory_grow(exchange->served_data, &exchange->served_capacity, total, 1);
     for (int rank = 0; rank < party->size; rank++) {
-        struct parcel *parcel = &exchange->served[rank];
-        struct combs *combs = &parcel->combs;
+        struct bundle *bundle = &exchange->served[rank];
+        struct combs *combs = &bundle->combs;
         combs->count = exchange->heard[rank].combs;
         if (combs->count)
             combs->items =
                 memory_grow(combs->items, &combs->capacity, combs->count, sizeof *combs->items);
-        parcel->size = exchange->heard[rank].size;
-        parcel->data = rank == party->rank ? exchange->mine[rank].data : data;
-        data += rank == party->rank ? 0 : parcel->size;
+        bundle->size = exchange->heard[rank].size;
+        bundle->data = rank == party->rank ? exchange->mine[rank].data : data;
+        data += rank == party->rank ? 0 : bundle->size;
     }
 }
 
-static void send_parcels(struct operation *operation)
+static void send_bundles(struct operation *operation)
 {
     struct exchange *exchange = exchange_of(operation);
     int self = operation->party.rank;
     make_room_to_serve(exchange);
     struct schedule *schedule = schedule_new(operation->party);
-    schedule_parcels(schedule, exchange->mine, exchange->served, combs_of);
+    schedule_bundles(schedule, exchange->mine, exchange->served, combs_of);
     if (operation->access.payload.writes)
-        schedule_parcels(schedule, exchange->mine, exchange->served, data_of);
+        schedule_bundles(schedule, exchange->mine, exchange->served, data_of);
     schedule_copy(schedule, combs_of(&exchange->served[self]), combs_of(&exchange->mine[self]));
     operation_await(operation, schedule, serve_window);
 }
 
-/* Takes this rank's next positions, and makes a parcel of those in each aggregator's window. */
-static void wrap_parcels(struct exchange *exchange)
+/* Takes this rank's next positions, and makes a bundle of those in each aggregator's window. */
+static void wrap_bundles(struct exchange *exchange)
 {
-    struct access *access = &exchange->operation.access;
+    struct file_access *access = &exchange->operation.access;
     const struct view *view = &access->file->view;
     struct range *left = &access->positions;
     int64_t stripe = exchange->window_size * exchange->aggregators;
@@ -158,14 +158,14 @@ static void wrap_parcels(struct exchange *exchange)
     char *data = payload_next(&access->payload, exchange->round_size);
     for (int64_t i = 0; i < exchange->aggregators; i++) {
         int64_t rank = i * exchange->operation.party.size / exchange->aggregators;
-        struct parcel *parcel = &exchange->mine[rank];
+        struct bundle *bundle = &exchange->mine[rank];
         offset += exchange->window_size;
         struct range positions = {left->first, view_search(view, *left, offset)};
-        view_collect(view, positions, &parcel->combs);
-        parcel->size = range_size(positions);
-        parcel->data = data;
-        if (parcel->size)
-            data += parcel->size;
+        view_collect(view, positions, &bundle->combs);
+        bundle->size = range_size(positions);
+        bundle->data = data;
+        if (bundle->size)
+            data += bundle->size;
         left->first = positions.end;
     }
 }
@@ -173,24 +173,24 @@ static void wrap_parcels(struct exchange *exchange)
 static void plan_round(struct operation *operation)
 {
     struct exchange *exchange = exchange_of(operation);
-    const struct access *access = &operation->access;
-    wrap_parcels(exchange);
+    const struct file_access *access = &operation->access;
+    wrap_bundles(exchange);
     int64_t next_offset = range_size(access->positions)
                               ? view_offset_of(&access->file->view, access->positions.first)
                               : NOTHING_LEFT;
     for (int rank = 0; rank < operation->party.size; rank++) {
-        const struct parcel *parcel = &exchange->mine[rank];
+        const struct bundle *bundle = &exchange->mine[rank];
         exchange->told[rank] =
-            (struct notice){(int64_t)parcel->combs.count, parcel->size, next_offset};
+            (struct notice){(int64_t)bundle->combs.count, bundle->size, next_offset};
     }
     struct collective notices = collective_describe_alltoall(
         operation->party.comm, exchange->told, exchange->heard, sizeof(struct notice));
-    operation_await_collective(operation, notices, send_parcels);
+    operation_await_collective(operation, notices, send_bundles);
 }
 
 static void stop_at_end_of_file(struct operation *operation)
 {
-    struct access *access = &operation->access;
+    struct file_access *access = &operation->access;
     int64_t size = 0;
     verdict_note(&operation->verdict, disk_size(&access->file->disk, &size));
     access->positions.end = view_search(&access->file->view, access->positions, size);
@@ -256,7 +256,8 @@ static void share_intents(struct operation *operation)
         .window = file->hints.window,
         .aggregators = file->hints.aggregators,
         .is_fragmented = range_size(bounds) > range_size(positions) && view_is_fragmented(view),
-        .must_go_alone = file->is_atomic || !file->hints.aggregates || !file->disk.is_regular ||
+        .must_go_alone = operation->verdict.error.class || file->is_atomic ||
+                         !file->hints.aggregates || !file->disk.is_regular ||
                          !view_is_ordered(view, positions),
     };
     exchange->intents = memory_zeroed(operation->party.size, sizeof *exchange->intents);
@@ -267,7 +268,7 @@ static void share_intents(struct operation *operation)
                                choose_way);
 }
 
-struct request *access_collective_request(const struct access *access, int error, bool blocks)
+struct request *access_collective_request(const struct file_access *access, int error, bool blocks)
 {
     operation_stage *first = access->file->any_view_is_fragmented ? share_intents : go_alone;
     struct operation *operation = operation_new(sizeof(struct exchange), access, first);

@@ -102,6 +102,13 @@ int disk_close(struct disk *disk)
     return fd < 0 ? MPI_SUCCESS : outcome(close(fd), "finish writing", disk->name);
 }
 
+void disk_release(struct disk *disk)
+{
+    if (disk->fd >= 0)
+        close(disk->fd);
+    free(disk->name);
+}
+
 int disk_delete(const char *name)
 {
     return outcome(unlink(name), "delete", name);

@@ -21,10 +21,13 @@ struct disk {
     bool is_local; /* one kernel's page cache serves all who have it open */
 };
 
-/* `flags` are those of open(2). Whatever the outcome, disk_close() and freeing `name` follow. */
+/* `flags` are those of open(2). */
 int disk_open(struct disk *disk, int flags, mode_t permissions);
 int disk_close(struct disk *disk);
 int disk_delete(const char *name);
+
+/* Frees the name, and closes the file with no report if it is still open. */
+void disk_release(struct disk *disk);
 
 int disk_size(const struct disk *disk, int64_t *size);
 int disk_resize(const struct disk *disk, int64_t size);

@@ -8,8 +8,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "coll/verdict.h"
 #include "construct/construct.h"
-#include "io/verdict.h"
 #include "progress/wait.h"
 
 static int open_flags(int amode, bool may_create)
@@ -79,7 +79,7 @@ int file_open(struct comm *comm, int error, const char *name, int amode, const s
         file_destroy(file);
         return error;
     }
-    file->hints = hints_default(comm->size, file->disk.is_local);
+    file->hints = hints_default(comm->group, file->disk.is_local);
     hints_take(&file->hints, hints, comm->size);
     *opened = file;
     return MPI_SUCCESS;
@@ -92,9 +92,14 @@ static void finish_operations(const struct file *file)
         wait_step(&wait);
 }
 
-int file_close(struct file *file)
+int file_agree_to_close(struct file *file, int error)
 {
     finish_operations(file);
+    return verdict_reach(file->comm, error);
+}
+
+int file_close(struct file *file)
+{
     int error = verdict_reach(file->comm, disk_close(&file->disk));
     if (!(file->amode & MPI_MODE_DELETE_ON_CLOSE))
         return error;
@@ -105,12 +110,10 @@ int file_close(struct file *file)
 
 void file_destroy(struct file *file)
 {
-    if (file->disk.fd >= 0)
-        close(file->disk.fd);
+    disk_release(&file->disk);
     shared_pointer_close(&file->shared);
     view_release(&file->view);
     comm_unpublish(file->comm);
-    free(file->disk.name);
     free(file->path_to_delete);
     free(file);
 }

@@ -26,6 +26,8 @@ struct file {
     const char *split_name;
 };
 
+COMM_COMES_FIRST(struct file);
+
 static inline bool file_is_writable(const struct file *file)
 {
     return !(file->amode & MPI_MODE_RDONLY);
@@ -34,7 +36,8 @@ static inline bool file_is_writable(const struct file *file)
 int file_open(struct comm *comm, int error, const char *name, int amode, const struct info *hints,
               struct file **opened);
 
-/* Whatever the outcome, file_destroy() follows. */
+/* If the first succeeds, the second follows; and whatever the outcome of that, the third. */
+int file_agree_to_close(struct file *file, int error);
 int file_close(struct file *file);
 void file_destroy(struct file *file);
 

@@ -1,12 +1,10 @@
 #include "io/hints.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/compiler.h"
-#include "boot/job.h"
+#include "comm/spread.h"
 #include "io/disk.h"
 
 /* A file server wants few, large requests. */
@@ -16,11 +14,10 @@
 /* More would only queue for the file's lock, and each costs every rank a message a round. */
 #define AGGREGATORS_PER_HOST 4
 
-struct hints hints_default(int ranks, bool is_local)
+struct hints hints_default(const struct group *group, bool is_local)
 {
-    int hosts = (ranks + job.local_size - 1) / job.local_size;
     return (struct hints){is_local ? DISK_WINDOW : REMOTE_WINDOW,
-                          MIN(ranks, hosts * AGGREGATORS_PER_HOST), true};
+                          MIN(group->size, spread_count_hosts(group) * AGGREGATORS_PER_HOST), true};
 }
 
 static int64_t number(const struct info *given, const char *key, int base, int64_t least,

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/info.h"
+#include "comm/group.h"
 
 struct hints {
     int64_t window;      /* cb_buffer_size */
@@ -11,7 +12,7 @@ struct hints {
     bool aggregates;     /* collective_buffering */
 };
 
-struct hints hints_default(int ranks, bool is_local);
+struct hints hints_default(const struct group *group, bool is_local);
 
 /* `given` may be NULL. */
 void hints_take(struct hints *hints, const struct info *given, int ranks);

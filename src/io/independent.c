@@ -2,10 +2,9 @@
 #include <stdlib.h>
 
 #include "io/access.h"
-#include "io/operation.h"
 
 /* The positions that the next window holds, which are at least one. */
-static struct range next_window(const struct access *access)
+static struct range next_window(const struct file_access *access)
 {
     const struct view *view = &access->file->view;
     const struct payload *payload = &access->payload;
@@ -17,7 +16,7 @@ static struct range next_window(const struct access *access)
     return window;
 }
 
-static int move_window(struct access *access, struct range window, struct combs *combs,
+static int move_window(struct file_access *access, struct range window, struct combs *combs,
                        int64_t *moved)
 {
     const struct file *file = access->file;
@@ -33,7 +32,7 @@ static int move_window(struct access *access, struct range window, struct combs 
                                   : disk_gather(&file->disk, combs, data, moved);
 }
 
-static int move_all(struct access *access)
+static int move_all(struct file_access *access)
 {
     struct combs combs = {0};
     int error = MPI_SUCCESS;
@@ -51,7 +50,7 @@ static int move_all(struct access *access)
     return error;
 }
 
-int access_run(struct access *access)
+int access_run(struct file_access *access)
 {
     const struct file *file = access->file;
     if (!file->is_atomic || range_size(access->positions) == 0)
@@ -63,9 +62,4 @@ int access_run(struct access *access)
     error = move_all(access);
     disk_unlock(&file->disk, bounds);
     return error;
-}
-
-struct request *access_request(const struct access *access)
-{
-    return &operation_new(sizeof(struct operation), access, operation_run_alone)->request;
 }

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "coll/algorithm.h"
 #include "progress/presence.h"
 #include "progress/status.h"
 
@@ -79,7 +78,8 @@ static void destroy(struct request *request)
     free(operation_of(request));
 }
 
-struct operation *operation_new(size_t size, const struct access *access, operation_stage *first)
+struct operation *operation_new(size_t size, const struct file_access *access,
+                                operation_stage *first)
 {
     static const struct request_ops ops = {start, is_complete, result, cancel, destroy};
     struct operation *operation = memory_zeroed(1, size);
@@ -132,4 +132,9 @@ void operation_conclude(struct operation *operation)
 {
     operation_await_collective(
         operation, verdict_poll(&operation->verdict, operation->request.comm), announce);
+}
+
+struct request *access_request(const struct file_access *access)
+{
+    return &operation_new(sizeof(struct operation), access, operation_run_alone)->request;
 }

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "coll/schedule.h"
+#include "coll/verdict.h"
 #include "io/access.h"
-#include "io/verdict.h"
 #include "progress/progress.h"
 
 struct operation;
@@ -16,7 +16,7 @@ typedef void operation_stage(struct operation *operation);
 struct operation {
     struct request request;
     struct task task;
-    struct access access; /* whose file may be gone once the last stage has run */
+    struct file_access access; /* whose file may be gone once the last stage has run */
     struct verdict verdict;
     struct party party; /* one tag serves all stages, since messages do not overtake */
     bool blocks;        /* stages wait for their communication, and so may use the board */
@@ -25,7 +25,8 @@ struct operation {
 };
 
 /* The start of `size` zeroed bytes, which the request frees. */
-struct operation *operation_new(size_t size, const struct access *access, operation_stage *first);
+struct operation *operation_new(size_t size, const struct file_access *access,
+                                operation_stage *first);
 
 /* A stage that calls neither of these, and sets no `next`, is the last. */
 void operation_await(struct operation *operation, struct schedule *schedule, operation_stage *next);

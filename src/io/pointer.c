@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "io/verdict.h"
+#include "coll/verdict.h"
 #include "net/remote.h"
 #include "p2p/message.h"
 #include "progress/progress.h"

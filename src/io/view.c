@@ -106,7 +106,7 @@ bool view_reaches(const struct view *view, int64_t index, int64_t size)
 int64_t view_offset_of(const struct view *view, int64_t position)
 {
     return view->displacement +
-           (view->tile.size ? survey_offset_of(&view->tile, view->extent, position) : 0);
+           (view->tile.size ? survey_run_at(&view->tile, view->extent, position).first : 0);
 }
 
 bool view_is_ordered(const struct view *view, struct range positions)

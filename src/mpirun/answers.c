@@ -31,10 +31,10 @@ void answers_expect(int rank_count, struct strings *environment)
 
 static struct whereabouts record_of(int rank)
 {
-    struct whereabouts record = {0};
-    if (pread(file, &record, sizeof record, whereabouts_place(rank)) < 0)
-        record.is_known = false;
-    return record;
+    struct whereabouts record = {0}; /* the file may end before it, or within it */
+    return pread(file, &record, sizeof record, whereabouts_place(rank)) > 0
+               ? record
+               : (struct whereabouts){0};
 }
 
 static void ask(const struct child *child)

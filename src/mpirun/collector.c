@@ -132,7 +132,7 @@ static void *accept_couriers(void *unused)
         if (socket < 0) {
             usleep(10 * 1000);
         } else if (++connections > job_size + MAX_STRANGERS ||
-                   !wire_start_thread(serve, (void *)(intptr_t)socket)) {
+                   !process_start_thread(serve, (void *)(intptr_t)socket)) {
             close(socket);
             connections--;
         }
@@ -142,7 +142,7 @@ static void *accept_couriers(void *unused)
 
 void collector_start(void)
 {
-    must(wire_start_thread(accept_couriers, NULL) ? 0 : -1, "start a thread");
+    must(process_start_thread(accept_couriers, NULL) ? 0 : -1, "start a thread");
 }
 
 int64_t collector_close(void)

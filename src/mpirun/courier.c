@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "mpirun/hosts.h"
+#include "mpirun/process.h"
 #include "mpirun/util.h"
 #include "mpirun/wire.h"
 
@@ -204,7 +205,7 @@ void courier_start(struct journal *rank_journal)
     for (int i = 0; i < FIRST_QUESTIONS && compare_clocks(); i++)
         continue;
     wire_configure(collector, 0); /* mpirun may be stopped for any time, by Ctrl-Z */
-    must(wire_start_thread(carry, NULL) ? 0 : -1, "start a thread");
+    must(process_start_thread(carry, NULL) ? 0 : -1, "start a thread");
 }
 
 void courier_finish(void)

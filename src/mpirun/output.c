@@ -1,5 +1,6 @@
 #include "mpirun/output.h"
 
+#include "mpirun/process.h"
 #include "mpirun/regroup.h"
 #include "mpirun/util.h"
 
@@ -335,10 +336,7 @@ static void *forward(void *unused)
 
 void output_start(void)
 {
-    pthread_t thread;
-    errno = pthread_create(&thread, NULL, forward, NULL);
-    must(errno ? -1 : 0, "start the output thread");
-    pthread_detach(thread);
+    must(process_start_thread(forward, NULL) ? 0 : -1, "start the output thread");
 }
 
 void output_cut_short(void)

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
@@ -159,4 +160,11 @@ void process_kill_descendants(void)
         for (int flags = killed ? 0 : WNOHANG; waitpid(-1, NULL, flags) > 0;)
             flags = WNOHANG;
     }
+}
+
+bool process_start_thread(void *(*work)(void *), void *argument)
+{
+    pthread_t thread;
+    errno = pthread_create(&thread, NULL, work, argument);
+    return errno == 0 && pthread_detach(thread) == 0;
 }

@@ -33,3 +33,6 @@ void process_kill_descendants(void);
 
 /* How many processes the kernel has ever killed for lack of memory, in any container. */
 long process_count_memory_kills(void);
+
+/* A thread that nobody joins. On failure errno is set. */
+bool process_start_thread(void *(*work)(void *), void *argument);

@@ -13,7 +13,7 @@ void supervise_begin(int child_count, double timeout, const struct output_style 
 void supervise_watch_server(int event_fd);
 
 /* Starts a child, giving it its stdout, its stderr and its orphan_signal. The name is for
- * messages. Returns false if the job has already failed, and no more should be started. */
+ * messages. Returns false if it cannot start, or the job has been interrupted. */
 bool supervise_start(enum child_kind kind, const char *name, int rank, struct process *process);
 
 _Noreturn void supervise_to_the_end(void);

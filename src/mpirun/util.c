@@ -1,5 +1,6 @@
 #include "mpirun/util.h"
 
+#include "base/clock.h"
 #include "boot/shortage.h"
 
 #include <ctype.h>
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static void *check_memory(void *memory)
 {
@@ -122,9 +122,7 @@ int parse_count(const char *string, int highest, const char *what)
 
 int64_t now_ms(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return clock_nanoseconds() / MILLISECOND;
 }
 
 static void strings_take(struct strings *list, char *string)

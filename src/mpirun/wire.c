@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <pthread.h>
 #include <sys/socket.h>
 
 bool wire_send(int socket, const void *data, size_t length)
@@ -34,11 +33,4 @@ void wire_configure(int socket, int patience_s)
     setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){true}, sizeof(int));
-}
-
-bool wire_start_thread(void *(*work)(void *), void *argument)
-{
-    pthread_t thread;
-    errno = pthread_create(&thread, NULL, work, argument);
-    return errno == 0 && pthread_detach(thread) == 0;
 }

@@ -37,6 +37,3 @@ bool wire_receive(int socket, void *data, size_t length);
 
 /* Makes the socket prompt, and limits each wait on it; 0 seconds is no limit. */
 void wire_configure(int socket, int patience_s);
-
-/* A thread that nobody joins. */
-bool wire_start_thread(void *(*work)(void *), void *argument);

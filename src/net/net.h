@@ -1,4 +1,4 @@
-/* Tagged messages between the ranks of the job. UCX matches and moves every one. */
+/* Tagged messages between the ranks of the job. UCX matches every one. */
 #pragma once
 
 #include <stdio.h>
@@ -40,7 +40,7 @@ struct net_op {
 };
 
 /* A noted message has this many bytes in front of its data. Its envelope does not count them. */
-#define NET_NOTE_SIZE 80
+#define NET_NOTE_SIZE 96
 
 /* A message that net_probe() has taken out of matching. */
 struct net_message;
@@ -79,13 +79,6 @@ struct net_watch {
 /* When the pending send or receive completes, the watch joins the list, for its owner to take. */
 void net_watch(struct net_op *op, struct net_watch *watch);
 extern struct net_watch *net_fired_watches;
-
-/* Adds a watch to that list now: the way for a listener to have something done after it returns. */
-static inline void net_fire_watch(struct net_watch *watch)
-{
-    watch->next = net_fired_watches;
-    net_fired_watches = watch;
-}
 
 /* Looks at what has arrived, without progress. NULL if nothing matches. */
 struct net_message *net_probe(uint64_t tag, uint64_t mask, bool take, struct net_envelope *found);

@@ -33,7 +33,7 @@ struct parcel {
 
 static struct parcel *parcels;
 static char *areas;
-static int64_t area_size, max_capacity;
+static int64_t area_size;
 
 /* For reading. Valgrind would take what a peer sends for the unset bytes that we once wrote there.
  */
@@ -47,11 +47,10 @@ static uint64_t unmade = UINT64_MAX; /* a bit for each of its others */
 static struct parcel *spares[SPARES_REMEMBERED]; /* the latest last; any may have gone since */
 static int spare_count;
 
-void parcels_open(bool are_wanted)
+void parcels_open(void)
 {
     int64_t budget = MIN(HOST_BUDGET, host.share_limit / 4) / job.local_size;
     area_size = MIN(MAX_AREA, budget) / CACHE_LINE * CACHE_LINE;
-    max_capacity = are_wanted ? area_size : 0;
     parcels = host_share(job.local_size * (PARCELS_PER_RANK * sizeof *parcels + area_size));
     areas = (char *)&parcels[job.local_size * PARCELS_PER_RANK];
     view = (const char *)host_view_again() + (areas - (char *)parcels);
@@ -121,7 +120,7 @@ static struct parcel *make(int64_t capacity)
 struct parcel *parcel_claim(int64_t size)
 {
     int64_t capacity = ROUND_UP(size, CACHE_LINE) + CACHE_LINE; /* for any data_offset */
-    if (capacity > max_capacity)
+    if (capacity > area_size)
         return NULL;
     struct parcel *parcel = take_spare(capacity);
     parcel = parcel ? parcel : make(capacity);

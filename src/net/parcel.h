@@ -12,8 +12,7 @@
 
 struct parcel;
 
-/* Unless they are wanted, this rank finds no room for any. */
-void parcels_open(bool are_wanted);
+void parcels_open(void);
 
 /* Room for `size` bytes, or NULL. */
 struct parcel *parcel_claim(int64_t size);

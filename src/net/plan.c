@@ -118,7 +118,8 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
 
     const struct pool *pool = choose_pool(shape);
     plan->eager_limit = pool->eager_limit;
-    plan->has_parcels = !users_value("TLS");
+    plan->knows_eager_limit = !users_value("RNDV_THRESH");
+    plan->has_parcels = plan->knows_eager_limit && !users_value("TLS");
     set(plan, "RNDV_THRESH", "%d", pool->eager_limit + 1);
     set(plan, "RX_MPOOL_SIZES", "64,256,1k,4k,8k,16k");
     digest(plan, set(plan, "MM_FIFO_SIZE", "%d", pool->elements));

@@ -22,8 +22,9 @@ struct plan {
     struct plan_setting settings[20];
     size_t count;
     int eager_limit;
-    bool has_parcels;  /* or else the user has chosen how UCX is to move the data */
-    uint32_t geometry; /* a digest of the settings on which a host's ranks must agree */
+    bool knows_eager_limit; /* it is not if the user has set UCX's own */
+    bool has_parcels;       /* or else the user has chosen how UCX is to move the data */
+    uint32_t geometry;      /* a digest of the settings on which a host's ranks must agree */
 };
 
 void plan_derive(const struct job_shape *shape, struct plan *plan);

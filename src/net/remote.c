@@ -156,17 +156,16 @@ static bool has_only_local_transports(char *list)
     return true;
 }
 
+static void print_worker(FILE *stream)
+{
+    ucp_worker_print_info(worker.ucp, stream);
+}
+
 /* UCX names its transports for atomics only in this dump, as "atomics: 0:posix/memory, ...". */
 static bool probe_emulation(void)
 {
     static const char label[] = " atomics:";
-    char *dump = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&dump, &size);
-    if (!memory)
-        return false;
-    ucp_worker_print_info(worker.ucp, memory);
-    fclose(memory);
+    char *dump = worker_dump(print_worker);
     char *line = strstr(dump, label);
     bool emulated = line && has_only_local_transports(strsep(&line, "\n") + strlen(label));
     free(dump);

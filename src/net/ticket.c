@@ -45,7 +45,8 @@ void net_watch(struct net_op *op, struct net_watch *watch)
 
 void ticket_fire_watch(struct ticket *ticket)
 {
-    net_fire_watch(ticket->watch);
+    ticket->watch->next = net_fired_watches;
+    net_fired_watches = ticket->watch;
     ticket->watch = NULL;
 }
 

@@ -27,6 +27,8 @@ static int packs_first_up_to;
 /* So does a synchronous one. When this many more are pending, the others go by voucher. */
 static int segments_to_spare;
 
+static bool has_parcels;
+
 /* Each few segments take a file descriptor at the receiver. */
 #define MAX_SEGMENTS_HELD_ON_HOST 1024
 
@@ -101,12 +103,13 @@ static void finish(void *state)
 void transfers_open(const struct plan *plan)
 {
     packs_first_up_to = plan->eager_limit;
-    net_eager_limit = getenv("UCX_RNDV_THRESH") ? -1 : plan->eager_limit;
+    net_eager_limit = plan->knows_eager_limit ? plan->eager_limit : -1;
+    has_parcels = plan->has_parcels;
     int64_t affordable = MIN(host.shm_free / 16 / NET_MAX_EAGER, MAX_SEGMENTS_HELD_ON_HOST);
     segments_to_spare = (int)MAX(affordable / job.local_size, 1);
     tickets_open();
     vouchers_open();
-    parcels_open(plan->has_parcels);
+    parcels_open();
     invitations_open();
     static const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, packed_size,
                                              pack,       unpack,       finish};
@@ -253,7 +256,7 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
     int note_size = is_noted ? NET_NOTE_SIZE : 0;
     int64_t size = note_size + buffer_size(&op->buffer);
     if (unlikely(size > packs_first_up_to)) {
-        if (send_parcel(op, rank, tag, synchronous, note_size))
+        if (has_parcels && send_parcel(op, rank, tag, synchronous, note_size))
             return;
     } else if (unlikely(data.start == op || synchronous)) {
         static char packed[NET_MAX_EAGER];
@@ -318,7 +321,8 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
                 : ucp_tag_recv_nbx(worker.ucp, data.start, data.count, tag, mask, &param);
     if (unlikely(UCS_PTR_IS_ERR(request)))
         failure_report(UCS_PTR_STATUS(request), "receive", FAILURE_NO_PEER);
-    if (unlikely(buffer_size(&op->buffer) > packs_first_up_to) && op->state == NET_PENDING)
+    if (unlikely(buffer_size(&op->buffer) > packs_first_up_to) && has_parcels &&
+        op->state == NET_PENDING)
         invitation_post(op->request);
 }
 

@@ -6,9 +6,9 @@
  *     | 0 | 1 | 1 | the parcel's number                         | size: 22 |
  *     | 0 | 1 | 0 | serial number: 29 | sender's local rank: 16 | size: 16 |
  *
- * The data of a large message is in a parcel (net/parcel.h). That of a small synchronous one is a
- * deposit, which goes by active message to the receiver's heap. Left to UCX, it would hold a whole
- * shared segment until it is received, and many would fill /dev/shm.
+ * The data of a large message is in a parcel (net/parcel.h). Past a quota, that of a small
+ * synchronous one is a deposit, which goes by active message to the receiver's heap. Left to UCX,
+ * each would hold a whole shared segment until it is received, and many would fill /dev/shm.
  */
 #pragma once
 

@@ -1,51 +1,26 @@
 #include "net/worker.h"
 
 #include <poll.h>
-#include <sched.h>
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "base/memory.h"
-#include "boot/host.h"
 #include "boot/job.h"
-#include "net/control.h"
-#include "net/devices.h"
-#include "net/directory.h"
 #include "net/failure.h"
 #include "net/net.h"
-#include "net/plan.h"
-#include "net/side.h"
-#include "net/transfer.h"
 
 struct worker worker;
 
-static struct plan plan;
+struct plan worker_plan;
 static int event_fd;
 static int flushes_pending;
 
-void net_offer(void)
-{
-    if (job_spans_hosts())
-        devices_offer();
-}
-
-static void derive_plan(void)
-{
-    unsigned major, minor, release;
-    ucp_get_version(&major, &minor, &release);
-    char devices[sizeof plan.settings->value];
-    struct job_shape shape = {job.local_size, host.shm_free, (int)(major * 100 + minor), NULL};
-    if (job_spans_hosts()) {
-        devices_choose(devices, sizeof devices);
-        shape.devices = devices;
-    }
-    plan_derive(&shape, &plan);
-}
-
 void worker_open(struct worker *opened)
 {
+    const struct plan *plan = &worker_plan;
     ucp_config_t *config;
     failure_require(ucp_config_read(NULL, NULL, &config), "read the UCX_ variables");
-    for (const struct plan_setting *it = plan.settings; it < plan.settings + plan.count; it++)
+    for (const struct plan_setting *it = plan->settings; it < plan->settings + plan->count; it++)
         if (!it->is_users)
             failure_require(ucp_config_modify(config, it->key, it->value), "configure UCX");
 
@@ -92,21 +67,23 @@ static ucs_status_t on_wake(void *argument, const void *header, size_t header_si
     return UCS_OK;
 }
 
-void net_attach(void)
+void worker_open_main(void)
 {
-    derive_plan();
     worker_open(&worker);
     failure_require(ucp_worker_get_efd(worker.ucp, &event_fd), "create a UCX worker");
     worker_listen(ACTIVE_MESSAGE_WAKE, on_wake);
-    control_open();
-    transfers_open(&plan);
-    directory_publish(worker.address, worker.address_size, plan.geometry);
-    failure_check();
 }
 
-void net_start(void)
+char *worker_dump(void (*print)(FILE *stream))
 {
-    directory_check_geometry();
+    char *dump = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&dump, &size);
+    if (!memory)
+        error_fatal("out of memory: cannot ask UCX about itself");
+    print(memory);
+    fclose(memory);
+    return dump;
 }
 
 static void on_endpoint_failure(void *rank, ucp_ep_h endpoint, ucs_status_t status)
@@ -203,63 +180,4 @@ void net_wake(int rank)
         ucp_request_free(request);
     else
         failure_require(UCS_PTR_STATUS(request), "wake another rank");
-}
-
-static void serve_peers(void)
-{
-    if (!net_progress(1) && net_arm())
-        net_sleep(1);
-    else
-        sched_yield();
-}
-
-void net_settle(void)
-{
-    failure_check();
-    failure_ignore(true);
-    /* What we sent to another host may still be on its way, and its ranks may need answers. */
-    if (job_spans_hosts()) {
-        for (net_flush(); !net_is_flushed();)
-            serve_peers();
-        job_barrier(serve_peers);
-    }
-    while (net_progress(1))
-        continue;
-}
-
-void net_stop(void)
-{
-    /* Nobody's worker may go while a peer could still connect to it. */
-    host_barrier();
-    side_close();
-    worker_close(&worker);
-    transfers_close();
-    control_close();
-    directory_close();
-}
-
-/* UCX 1.13 lists its transports only in this dump, as the last word of each "resource" line. */
-static void print_transports(FILE *stream)
-{
-    char *dump = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&dump, &size);
-    ucp_context_print_info(worker.context, memory);
-    fclose(memory);
-    for (char *rest = dump, *line; (line = strsep(&rest, "\n"));)
-        if (strstr(line, " resource "))
-            fputs(strrchr(line, ' '), stream);
-    free(dump);
-}
-
-void net_print_config(FILE *stream)
-{
-    fprintf(stream,
-            "UCX: %s\nUCX features: tag, wakeup, am%s\nUCX transports:", ucp_get_version_string(),
-            job_spans_hosts() ? ", rma, amo32, amo64" : "");
-    print_transports(stream);
-    fputc('\n', stream);
-    for (const struct plan_setting *it = plan.settings; it < plan.settings + plan.count; it++)
-        fprintf(stream, "UCX_%s=%s%s\n", it->key, it->value,
-                it->is_users ? " (from the environment)" : "");
 }

@@ -1,10 +1,12 @@
 /* UCX workers and their endpoints, for the files of net/ alone. */
 #pragma once
 
+#include <stdio.h>
 #include <ucp/api/ucp.h>
 
 #include "base/compiler.h"
 #include "net/directory.h"
+#include "net/plan.h"
 
 struct worker {
     ucp_worker_h ucp;
@@ -28,9 +30,16 @@ enum active_message {
 
 void worker_listen(enum active_message kind, ucp_am_recv_callback_t handler);
 
+/* Workers are opened by this plan. */
+extern struct plan worker_plan;
+
+void worker_open_main(void);
 void worker_open(struct worker *opened);
 void worker_close(struct worker *opened);
 COLD ucp_ep_h worker_connect(struct worker *from, int rank, const void *address);
+
+/* What `print` writes, for the caller to free. UCX tells some things only in its dumps. */
+char *worker_dump(void (*print)(FILE *stream));
 
 static inline ucp_ep_h worker_endpoint(int rank)
 {

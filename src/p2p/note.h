@@ -10,7 +10,7 @@ struct note {
     int64_t count;
     uint16_t first_element; /* a predefined handle */
     bool is_derived, is_untyped;
-    char call[20]; /* after the "MPI" */
+    char call[36]; /* after the "MPI" */
     char location[40];
 };
 

@@ -190,6 +190,11 @@ void p2p_set_notes(struct request *request, void *sent, void *received)
         transfer->send->op.note = sent;
 }
 
+bool p2p_is_buffered_send(const struct request *request)
+{
+    return request->ops->start == start_send && transfer_of(request)->mode == SEND_BUFFERED;
+}
+
 bool p2p_pending_leg(const struct request *request, struct pending_leg *leg)
 {
     if (request->ops->cancel != cancel)

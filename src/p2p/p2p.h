@@ -80,6 +80,8 @@ struct request *p2p_send_receive_request(const struct leg *send, const struct le
 /* A request on CHANNEL_CHECKED needs these before it starts. Either may be unused. */
 void p2p_set_notes(struct request *request, void *sent, void *received);
 
+bool p2p_is_buffered_send(const struct request *request);
+
 /* False unless `request` is one of these, and has something to wait for. */
 bool p2p_pending_leg(const struct request *request, struct pending_leg *leg);
 

@@ -48,7 +48,7 @@ static void destroy(struct request *request)
 {
     struct partitioned *partitioned = partitioned_of(request);
     if (partitioned->pairing)
-        request_free(partitioned->pairing);
+        request_abandon(partitioned->pairing);
     datatype_release(partitioned->op.buffer.type);
     comm_release(request->comm);
     free(partitioned->ready);
@@ -132,7 +132,7 @@ struct request *partitioned_receive_request(const struct leg *receive, int parti
     pairing.channel = CHANNEL_PAIRING;
     made->task.advance = receive_when_paired;
     made->pairing = p2p_receive_int_request(&pairing, &made->data_tag);
-    request_issue(made->pairing, false, &(MPI_Request){0});
+    request_start(made->pairing);
     return &made->request;
 }
 

@@ -15,8 +15,9 @@ static bool advance_tasks(void)
     bool any_finished = false;
     for (struct task **link = &tasks; *link;) {
         struct task *task = *link;
+        struct task *next = task->next;
         if (task->advance(task)) {
-            *link = task->next;
+            *link = next;
             any_finished = true;
         } else {
             link = &task->next;
@@ -25,21 +26,22 @@ static bool advance_tasks(void)
     return any_finished;
 }
 
-static bool resume_watchers(void)
+static void resume_watchers(void)
 {
     while (net_fired_watches) {
         struct net_watch *watch = net_fired_watches;
         net_fired_watches = watch->next;
         watch->resume(watch);
     }
-    return true;
 }
 
 bool progress_spin(unsigned polls)
 {
     bool happened = net_progress(unlikely(tasks) ? 1 : polls);
-    if (unlikely(net_fired_watches))
-        happened = resume_watchers();
+    if (unlikely(net_fired_watches)) {
+        resume_watchers();
+        happened = true;
+    }
     if (unlikely(tasks))
         happened |= advance_tasks();
     return happened;

@@ -5,7 +5,7 @@
 
 /* Work that needs more than the network's own progress, such as serving a window. */
 struct task {
-    /* Returns true when the task is finished, and is then not called again. */
+    /* Returns true when the task is finished, and may then have freed it. */
     bool (*advance)(struct task *task);
     struct task *next;
 };

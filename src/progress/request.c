@@ -39,10 +39,11 @@ void request_wait(const struct request *request)
 {
     if (request_is_complete(request))
         return;
-    struct wait wait = {.peer = request->peer, .subject = {SUBJECT_REQUEST, .object = request}};
-    do
+    struct wait wait = {.subject = {SUBJECT_REQUEST, .object = request}};
+    do {
+        wait.peer = request->peer; /* a collective's changes with every round */
         wait_step(&wait);
-    while (!request_is_complete(request));
+    } while (!request_is_complete(request));
 }
 
 int request_run(struct request *request, MPI_Status *status)
@@ -75,6 +76,11 @@ static void sweep_orphans(void)
 void request_free(struct request *request)
 {
     handle_close(request->handle);
+    request_abandon(request);
+}
+
+void request_abandon(struct request *request)
+{
     if (!request->active || request_is_complete(request)) {
         request->ops->destroy(request);
         return;

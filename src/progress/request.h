@@ -48,8 +48,10 @@ void request_wait(const struct request *request);
 /* The blocking form of any operation: starts a new request, waits for it, and destroys it. */
 int request_run(struct request *request, MPI_Status *status);
 
-/* Closes the handle. An active operation carries on, and is destroyed when it is complete. */
+/* An active operation carries on, and is destroyed when it is complete. The first closes its
+ * handle. */
 void request_free(struct request *request);
+void request_abandon(struct request *request);
 
 /* At Finalize, when all that could be matched has been: ends what the user freed while active. */
 void requests_close(void);

@@ -59,7 +59,7 @@ static inline void wait_for_counter(struct wait *wait)
         wait_step(wait);
 }
 
-/* For a test-style call whose condition does not hold yet: likewise, but no other thread runs. */
+/* For a test-style call whose condition does not hold yet. Returns whether anything happened. */
 bool wait_poll(void);
 
 /* The hook runs before a wait sleeps. If it returns true, the wait tests its condition instead. */

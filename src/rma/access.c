@@ -9,7 +9,7 @@
 #include "rma/words.h"
 
 /* The target's buffer as if the window began at address 0, and its span. False on overflow. */
-static bool place(const struct access *access, struct buffer *target, struct span *span)
+static bool place(const struct access *access, struct buffer *target, struct range *span)
 {
     const struct shape *shape = &access->target.type->shape;
     int64_t reach = (access->target.count - 1) * access->target.type->extent;
@@ -20,16 +20,16 @@ static bool place(const struct access *access, struct buffer *target, struct spa
     *target = access->target;
     target->base = (void *)offset;
     if (buffer_is_dense(target))
-        return !__builtin_add_overflow(offset, shape->layout.offset, &span->low) &&
-               !__builtin_add_overflow(span->low, buffer_size(target), &span->high);
-    return !__builtin_add_overflow(offset, shape->true_lower.at, &span->low) &&
-           !__builtin_add_overflow(span->low, MIN(reach, 0), &span->low) &&
-           !__builtin_add_overflow(offset, shape->true_upper.at, &span->high) &&
-           !__builtin_add_overflow(span->high, MAX(reach, 0), &span->high);
+        return !__builtin_add_overflow(offset, shape->layout.offset, &span->first) &&
+               !__builtin_add_overflow(span->first, buffer_size(target), &span->end);
+    return !__builtin_add_overflow(offset, shape->true_lower.at, &span->first) &&
+           !__builtin_add_overflow(span->first, MIN(reach, 0), &span->first) &&
+           !__builtin_add_overflow(offset, shape->true_upper.at, &span->end) &&
+           !__builtin_add_overflow(span->end, MAX(reach, 0), &span->end);
 }
 
 /* Only its owner knows the range of a dynamic window. */
-static int place_in_range(const struct access *access, struct buffer *target, struct span *span)
+static int place_in_range(const struct access *access, struct buffer *target, struct range *span)
 {
     const struct win *window = access->window;
     const struct peer *peer = &window->peers[access->rank];
@@ -40,12 +40,12 @@ static int place_in_range(const struct access *access, struct buffer *target, st
         return !peer->mapped || regions_hold(&window->attached, target, *span)
                    ? MPI_SUCCESS
                    : regions_explain_refusal(access->rank, *span);
-    if (span->low < 0 || span->high > peer->size)
+    if (span->first < 0 || span->end > peer->size)
         return error_set(MPI_ERR_RMA_RANGE,
                          "target_disp = %" PRId64 " and target_count = %" PRId64
                          " reach bytes %" PRId64 " to %" PRId64
                          ", but rank %d's window has %" PRId64,
-                         access->displacement, target->count, span->low, span->high - 1,
+                         access->displacement, target->count, span->first, span->end - 1,
                          access->rank, peer->size);
     return MPI_SUCCESS;
 }
@@ -91,7 +91,7 @@ static bool moves_data(const struct access *access)
 static int start(const struct access *access, struct transfer **transfer)
 {
     struct buffer target;
-    struct span span;
+    struct range span;
     int error = epoch_check_access(access->window, access->rank);
     if (error || !moves_data(access))
         return error;

@@ -16,7 +16,7 @@ struct command {
     bool confirms; /* it only asks for a reply, with the span of any refused command */
     int word_size; /* 0 unless it must be served by UCX's atomics */
     struct action action;
-    struct span span;         /* from the window's base */
+    struct range span;        /* from the window's base */
     int64_t description_size; /* 0 if the access fills the span */
     int64_t operand_size;
 };

@@ -8,8 +8,6 @@
 #include "rma/command.h"
 #include "rma/words.h"
 
-struct errand;
-
 /* A step may start `op`. The next runs when that has ended. */
 typedef void step_fn(struct errand *errand);
 
@@ -86,11 +84,11 @@ static void refuse(struct errand *errand)
 static bool find_target(struct errand *errand)
 {
     const struct win *window = errand->window;
-    struct span span = errand->command.span;
-    void *start = (void *)((uintptr_t)window_self(window)->base + span.low);
-    errand->target = buffer_of_bytes(start, span.high - span.low);
+    struct range span = errand->command.span;
+    void *start = (void *)((uintptr_t)window_self(window)->base + span.first);
+    errand->target = buffer_of_bytes(start, range_size(span));
     if (errand->command.description_size) {
-        errand->target.type = description_read(errand->description, span.high - span.low);
+        errand->target.type = description_read(errand->description, range_size(span));
         errand->target.count = 1;
     }
     if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC &&
@@ -132,9 +130,9 @@ static void fetch_description(struct errand *errand)
 
 static void confirm(struct errand *errand)
 {
-    struct span *refused = &inbox_of(errand)->refused;
+    struct range *refused = &inbox_of(errand)->refused;
     errand->command.span = *refused;
-    *refused = (struct span){0};
+    *refused = (struct range){0};
     send_reply(errand, buffer_of_bytes(&errand->command.span, sizeof errand->command.span));
     errand->step = NULL;
 }

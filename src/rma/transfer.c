@@ -23,7 +23,7 @@ struct transfer {
     int rank;
     struct net_op parts[PARTS]; /* each holds a reference to its buffer's type, if it has one */
     int64_t reply_size;         /* of a command that fetches, unless the target refuses it */
-    struct span refused;        /* the reply to a confirmation */
+    struct range refused;       /* the reply to a confirmation */
     union word words[2];        /* for an atomic */
     struct command command;
     char body[]; /* the description, and the operand if it is inline */
@@ -66,7 +66,7 @@ static void release(struct transfer *transfer)
 static uint64_t retire_finished(struct outbox *outbox)
 {
     for (struct transfer *oldest; (oldest = outbox->first) && is_finished(oldest);) {
-        if (!span_is_empty(oldest->refused))
+        if (range_size(oldest->refused))
             outbox->refused = oldest->refused;
         outbox->first = oldest->next;
         outbox->retired++;
@@ -78,7 +78,7 @@ static uint64_t retire_finished(struct outbox *outbox)
 /* Other threads may raise `*count` meanwhile. */
 static void retire_up_to(struct peer *peer, const uint64_t *count)
 {
-    struct wait wait = {.peer = MAX(peer->local_rank, PRESENCE_NOBODY)};
+    struct wait wait = {.peer = peer->local_rank};
     while (retire_finished(&peer->outbox) < *count)
         wait_step(&wait);
 }
@@ -117,18 +117,18 @@ static void send_command(const struct win *window, struct transfer *transfer, in
 }
 
 /* The target's layout, counted from the start of its span. It has no node if it fills that. */
-static struct layout layout_within(const struct buffer *target, struct span span)
+static struct layout layout_within(const struct buffer *target, struct range span)
 {
     if (buffer_is_dense(target))
         return (struct layout){0};
     struct layout layout = layout_repeat(layout_retain(target->type->shape.layout), target->count,
                                          target->type->extent);
-    layout.offset += (intptr_t)target->base - span.low;
+    layout.offset += (intptr_t)target->base - span.first;
     return layout;
 }
 
 static struct transfer *compose(const struct access *access, const struct buffer *target,
-                                struct span span)
+                                struct range span)
 {
     struct layout layout = layout_within(target, span);
     struct command command = {
@@ -151,7 +151,7 @@ static struct transfer *compose(const struct access *access, const struct buffer
 
 /* Nothing here waits, so that no other thread's messages come between this command's. */
 static struct transfer *start_command(const struct access *access, const struct buffer *target,
-                                      struct span span)
+                                      struct range span)
 {
     struct win *window = access->window;
     struct transfer *transfer = compose(access, target, span);
@@ -174,13 +174,13 @@ static struct transfer *start_command(const struct access *access, const struct 
     return transfer;
 }
 
-static struct transfer *start_rma(const struct access *access, struct span span)
+static struct transfer *start_rma(const struct access *access, struct range span)
 {
     struct peer *peer = &access->window->peers[access->rank];
     struct transfer *transfer = new_transfer(access->window, access->rank, 0);
-    uint64_t address = peer->base_address + span.low;
+    uint64_t address = peer->base_address + span.first;
     if (access->action.fetches) {
-        struct buffer into = buffer_of_bytes(buffer_start(&access->result), span.high - span.low);
+        struct buffer into = buffer_of_bytes(buffer_start(&access->result), range_size(span));
         remote_get(load(transfer, PART_REPLY, into), &peer->remote_data, address);
     } else {
         remote_put(load(transfer, PART_OPERAND, access->operand), &peer->remote_data, address);
@@ -198,7 +198,7 @@ static bool suits_rma(const struct access *access)
            buffer_is_plain(access->action.fetches ? &access->result : &access->operand);
 }
 
-static struct transfer *start_atomic(const struct access *access, struct span span)
+static struct transfer *start_atomic(const struct access *access, struct range span)
 {
     struct outbox *outbox = &access->window->peers[access->rank].outbox;
     struct transfer *transfer = new_transfer(access->window, access->rank, 0);
@@ -214,7 +214,7 @@ static bool has_commands_under_way(struct outbox *outbox)
 }
 
 struct transfer *transfer_start(const struct access *access, const struct buffer *target,
-                                struct span span)
+                                struct range span)
 {
     struct peer *peer = &access->window->peers[access->rank];
     if (suits_rma(access))
@@ -254,9 +254,9 @@ int transfers_wait(struct win *window, int rank)
 {
     struct outbox *outbox = &window->peers[rank].outbox;
     retire_up_to(&window->peers[rank], &(uint64_t){outbox->issued});
-    struct span refused = outbox->refused;
-    outbox->refused = (struct span){0};
-    return span_is_empty(refused) ? MPI_SUCCESS : regions_explain_refusal(rank, refused);
+    struct range refused = outbox->refused;
+    outbox->refused = (struct range){0};
+    return range_size(refused) == 0 ? MPI_SUCCESS : regions_explain_refusal(rank, refused);
 }
 
 struct transfer_request {

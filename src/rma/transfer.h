@@ -5,7 +5,7 @@
 
 /* `target` and `span` count from the window's base. The transfer lasts until it is tidied away. */
 struct transfer *transfer_start(const struct access *access, const struct buffer *target,
-                                struct span span);
+                                struct range span);
 
 /* A request that is complete when the transfer's buffers are free. `transfer` may be NULL. */
 struct request *transfer_request(const struct win *window, struct transfer *transfer);

@@ -38,14 +38,14 @@ struct outbox {
     uint64_t issued, retired;
     uint64_t last_command, last_atomic;          /* what `issued` was after each */
     bool unconfirmed_commands, unconfirmed_puts; /* they may not have arrived */
-    struct span refused;                         /* empty unless there is a refusal to report */
+    struct range refused;                        /* empty unless there is a refusal to report */
 };
 
 /* One origin's commands to us, oldest first. Its task runs while there are any. */
 struct inbox {
     struct task task;
     struct errand *first, *last;
-    struct span refused; /* likewise */
+    struct range refused; /* likewise */
 };
 
 /* What this rank knows of one rank of the window, which may be itself. */
@@ -80,7 +80,7 @@ enum epoch {
 };
 
 struct win {
-    struct comm *comm; /* first, for arg_owner() */
+    struct comm *comm;
     struct peer *peers;
     int flavor;
     int disp_unit; /* as an int, for the attribute */
@@ -94,8 +94,9 @@ struct win {
     int locked_count;        /* of lock calls that await their unlock */
     struct signals *exposed; /* between MPI_Win_post and MPI_Win_wait; otherwise NULL */
     unsigned sync_count;
-    struct win *next;
 };
+
+COMM_COMES_FIRST(struct win);
 
 /* The tagged messages on a window's communicator. Each kind is matched in order. */
 enum window_tag {
@@ -127,15 +128,3 @@ struct window_part {
     int64_t size, disp_unit;
     const struct info *hints;
 };
-
-/* Collective. If memory runs out on one rank, it fails on all. */
-int window_create(struct comm *comm, const struct window_part *part, struct win **created);
-
-/* Collective, outside any epoch. Closes the handle. */
-int window_free(struct win *window);
-
-/* Keeps those of the standard's hints that `given`, which may be NULL, has. */
-void window_take_hints(struct win *window, const struct info *given);
-
-/* At Finalize: gives back to UCX what the windows that were never freed still have of it. */
-void windows_close(void);

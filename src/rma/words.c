@@ -49,23 +49,23 @@ static int atomic_for(const struct action *action)
     }
 }
 
-bool words_suit(const struct access *access, struct span span)
+bool words_suit(const struct access *access, struct range span)
 {
     const struct peer *peer = &access->window->peers[access->rank];
     int size = words_size_in(access);
-    if (!size || buffer_size(&access->target) != size || span.high - span.low != size ||
-        (peer->base_address + span.low) % size || atomic_for(&access->action) == NO_SUCH_ATOMIC)
+    if (!size || buffer_size(&access->target) != size || range_size(span) != size ||
+        (peer->base_address + span.first) % size || atomic_for(&access->action) == NO_SUCH_ATOMIC)
         return false;
     if (!access->action.fetches) /* an emulated atomic is answered, and a command is not */
         return peer->word_rule == WORDS_BY_ATOMICS_ONLY;
     return buffer_is_plain(&access->result) && (uintptr_t)buffer_start(&access->result) % size == 0;
 }
 
-void words_start(struct net_op *op, const struct access *access, struct span span,
+void words_start(struct net_op *op, const struct access *access, struct range span,
                  union word room[2])
 {
     struct peer *peer = &access->window->peers[access->rank];
-    int size = (int)(span.high - span.low);
+    int size = (int)(range_size(span));
     void *previous = access->action.fetches ? (void *)buffer_start(&access->result) : &room[1];
     room[0].wide = 0;
     if (access->action.effect == EFFECT_SWAP_IF_EQUAL) {
@@ -74,7 +74,7 @@ void words_start(struct net_op *op, const struct access *access, struct span spa
     } else if (access->action.effect != EFFECT_NONE) {
         buffer_pack(&access->operand, 0, size, &room[0]);
     }
-    remote_atomic(op, &peer->remote_data, peer->base_address + span.low, size,
+    remote_atomic(op, &peer->remote_data, peer->base_address + span.first, size,
                   atomic_for(&access->action), &room[0], previous);
 }
 
@@ -103,7 +103,7 @@ bool words_advance(struct word_walk *walk, struct net_op *op, struct remote_memo
     for (; walk->done < buffer_size(action->fetches ? target : operand); walk->done += walk->size) {
         uintptr_t address =
             (uintptr_t)target->base +
-            survey_offset_of(&target->type->shape.layout, target->type->extent, walk->done);
+            survey_run_at(&target->type->shape.layout, target->type->extent, walk->done).first;
         if (address % walk->size) { /* no atomic ever reaches it */
             perform_on((void *)address, walk, *action, operand, result);
             continue;

@@ -26,10 +26,10 @@ static inline int words_reserved_size_in(const struct access *access)
 }
 
 /* Whether the access, which covers `span`, is best made as one atomic. */
-bool words_suit(const struct access *access, struct span span);
+bool words_suit(const struct access *access, struct range span);
 
 /* Starts such an access. `room` lasts while `op` is pending. */
-void words_start(struct net_op *op, const struct access *access, struct span span,
+void words_start(struct net_op *op, const struct access *access, struct range span,
                  union word room[2]);
 
 /* The target's way through any other action on reserved words. Set `size`, and zero the rest. */

@@ -1,3 +1,3 @@
 libcore_la_SOURCES += \
-    src/runtime/exit.c src/runtime/exit.h src/runtime/gpu_choice.c src/runtime/gpu_choice.h \
-    src/runtime/runtime.c src/runtime/runtime.h src/runtime/stdio_setup.c
+    src/runtime/exit.c src/runtime/exit.h src/runtime/runtime.c src/runtime/runtime.h \
+    src/runtime/stdio_setup.c

@@ -1,16 +1,18 @@
 #include "runtime/runtime.h"
 
 #include <errno.h>
-#include <limits.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/finding_file.h"
+#include "base/lock.h"
 #include "base/once.h"
 #include "base/settings.h"
 #include "boot/hardware.h"
 #include "boot/host.h"
 #include "boot/job.h"
+#include "coll/audit.h"
 #include "coll/collective.h"
 #include "coll/logbook.h"
 #include "comm/board.h"
@@ -23,7 +25,7 @@
 #include "diagnose/variable.h"
 #include "p2p/p2p.h"
 #include "progress/progress.h"
-#include "rma/window.h"
+#include "rma/creation.h"
 #include "runtime/exit.h"
 #include "stream/relay.h"
 #include "trace/recorder.h"
@@ -86,9 +88,7 @@ int thread_level_named(const char *name)
 static struct info *describe_job(void)
 {
     struct info *info = runtime_describe_environment();
-    char size[16];
-    snprintf(size, sizeof size, "%d", job.size);
-    info_set(info, "maxprocs", size);
+    info_set_number(info, "maxprocs", job.size);
     info_set(info, "thread_level", thread_level_name(runtime.thread_level));
     return memory_kinds_announce(info);
 }
@@ -111,7 +111,7 @@ static void for_each_comm(void (*action)(struct comm *comm))
 
 static void end_collectives(void)
 {
-    for_each_comm(collective_leave);
+    for_each_comm(audit_board);
     await_all_ranks();
     while (progress_poll())
         continue;
@@ -165,11 +165,25 @@ static void warn_of_missing(const char *call)
 
 static void finish_at_exit(void)
 {
+    lock_take(); /* for good: other threads may still be running */
     site_now = (struct site){STALL_EXIT_CALL, NULL};
     if (runtime.users)
         warn_of_missing(runtime.world == RUNTIME_RUNNING ? "MPI_Finalize" : "MPI_Session_finalize");
     recorder_enter(site_now);
     finish();
+}
+
+static pthread_mutex_t gate = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+void runtime_enter_gate(void)
+{
+    pthread_mutex_lock(&gate);
+}
+
+int runtime_leave_gate(int result)
+{
+    pthread_mutex_unlock(&gate);
+    return result;
 }
 
 void runtime_start(int thread_level)
@@ -183,7 +197,6 @@ void runtime_start(int thread_level)
     ops_open();
     comms_open();
     runtime.thread_level = thread_level;
-    runtime.main_thread = pthread_self();
     runtime.phase = RUNTIME_RUNNING;
     handle_open_predefined(MPI_INFO_ENV, HANDLE_INFO, describe_job());
     signals_join_job();
@@ -216,8 +229,8 @@ struct info *runtime_describe_environment(void)
 
 void runtime_print_config(FILE *stream)
 {
-    fprintf(stream, "mpi-lite: " PACKAGE_VERSION "\nPMIx: %s\nhwloc: %s\n", job_pmix_version(),
-            hardware_library_version());
+    fprintf(stream, "mpi-lite: " PACKAGE_VERSION "\nPMIx: %s\nhwloc: %s (at build time)\n",
+            job_pmix_version(), hardware_library_version());
     fprintf(stream, "Ranks: %d, of which %d share this host's %d usable cores\n", job.size,
             job.local_size, host.cores);
     net_print_config(stream);

@@ -1,7 +1,6 @@
 /* Start-up and shutdown of all the layers below. */
 #pragma once
 
-#include <pthread.h>
 #include <stdio.h>
 
 #include "base/info.h"
@@ -18,12 +17,15 @@ extern struct runtime {
     int users;                        /* open sessions, and the world model while it runs */
     bool outlasts_world; /* it cannot start twice, so after any session it runs until the exit */
     int thread_level;
-    pthread_t main_thread;
 } runtime;
 
 /* The second gives MPI_UNDEFINED for an unknown name. */
 const char *thread_level_name(int level);
 int thread_level_named(const char *name);
+
+/* Around the whole of a call that may start the library, whose own lock comes only with that. */
+void runtime_enter_gate(void);
+int runtime_leave_gate(int result);
 
 /* Collective over the job. */
 void runtime_start(int thread_level);

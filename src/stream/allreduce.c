@@ -12,7 +12,7 @@
 #include "stream/enqueue.h"
 #include "stream/pairing.h"
 
-static int await_vector(const struct enqueuing *call, const struct route *from, int64_t size,
+static int await_vector(struct enqueuing *call, const struct route *from, int64_t size,
                         struct port *port)
 {
     struct letter letter = {0};
@@ -27,7 +27,7 @@ static int await_vector(const struct enqueuing *call, const struct route *from, 
     return error ? error : port_enqueue_wait(port, PORT_EMPTYING, call->stream->cuda);
 }
 
-static int reduce_on_gpu(const struct enqueuing *call, const struct collective *collective,
+static int reduce_on_gpu(struct enqueuing *call, const struct collective *collective,
                          struct port *ports)
 {
     const struct buffer *input = &collective->send.buffer;
@@ -60,7 +60,7 @@ static int reduce_on_host(const struct enqueuing *call, const struct collective 
         return error_set(MPI_ERR_OP,
                          "a graph cannot hold %s on %s, since the GPU lacks that operator",
                          collective->op->name, datatype_label(collective->send.buffer.type));
-    int error = CUDA_CALL(cuStreamSynchronize, call->stream->cuda);
+    int error = enqueuing_synchronize(call);
     return error ? error : collective_run(collective);
 }
 

@@ -66,7 +66,7 @@ static int start_receive(struct request *request)
 }
 
 /* A message that does not fit is still taken out, so that the sender's graph can go on. */
-static int deliver(const struct enqueuing *call, const struct enqueued *receive, int source)
+static int deliver(struct enqueuing *call, const struct enqueued *receive, int source)
 {
     const struct buffer *buffer = &receive->leg.buffer;
     cuda_stream stream = call->stream->cuda;
@@ -137,4 +137,9 @@ bool enqueue_wait_in_stream(struct request *request)
     if (is_ours)
         enqueued_of(request)->waits_in_stream = true;
     return is_ours;
+}
+
+bool enqueue_is_receive(const struct request *request)
+{
+    return request->ops->start == start_receive;
 }

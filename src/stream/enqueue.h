@@ -14,4 +14,6 @@ struct request *enqueue_receive_request(const struct leg *receive);
  */
 bool enqueue_wait_in_stream(struct request *request);
 
+bool enqueue_is_receive(const struct request *request);
+
 int enqueue_allreduce(const struct collective *collective);

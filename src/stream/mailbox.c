@@ -20,7 +20,8 @@ struct slab {
 struct pool {
     bool pinned;
     struct slab flags, data; /* those being carved */
-    struct mailbox *free_lists[CLASS_COUNT];
+    /* By `repeats`, and then by size. A single use may be yet to run when its mailbox is free. */
+    struct mailbox *free_lists[2][CLASS_COUNT];
 };
 
 struct mapping {
@@ -34,6 +35,7 @@ struct mailbox_pools {
     struct workspace *workspace;
     struct pool device, pinned;
     struct mapping *mappings;
+    struct mailbox *probe;
 };
 
 static struct mailbox_pools *all_pools;
@@ -42,11 +44,11 @@ static size_t mailbox_count, mailbox_capacity;
 
 static struct mailbox_pools *pools_of(struct workspace *workspace)
 {
-    if (!workspace->mailboxes) {
-        struct mailbox_pools pools = {all_pools, .workspace = workspace, .pinned.pinned = true};
-        workspace->mailboxes = all_pools = memory_copy(&pools, 1, sizeof pools);
-    }
-    return workspace->mailboxes;
+    for (struct mailbox_pools *pools = all_pools; pools; pools = pools->next)
+        if (pools->workspace == workspace)
+            return pools;
+    struct mailbox_pools pools = {all_pools, .workspace = workspace, .pinned.pinned = true};
+    return all_pools = memory_copy(&pools, 1, sizeof pools);
 }
 
 static int allocate_slab(struct slab *slab, bool pinned, int64_t size)
@@ -61,7 +63,7 @@ static int allocate_slab(struct slab *slab, bool pinned, int64_t size)
     return error;
 }
 
-/* The one wait for the GPU. A stream's creation does it for the first 65,536 mailboxes. */
+/* It waits for the GPU, so a stream's creation does it for the first 65,536 mailboxes. */
 static int renew_flags(struct workspace *workspace, struct pool *pool)
 {
     struct slab slab;
@@ -85,7 +87,8 @@ static char *cut(struct slab *slab, int64_t size, struct slab_place *place)
     return slab->start + place->offset;
 }
 
-static int carve(struct workspace *workspace, struct pool *pool, int size_class)
+static int carve(struct workspace *workspace, struct pool *pool, int size_class,
+                 struct mailbox **free_list)
 {
     int64_t size = INT64_C(1) << size_class;
     int error = pool->flags.used == pool->flags.size ? renew_flags(workspace, pool) : MPI_SUCCESS;
@@ -98,7 +101,7 @@ static int carve(struct workspace *workspace, struct pool *pool, int size_class)
     }
     if (error)
         return error;
-    struct mailbox made = {.id = (int)mailbox_count, .free_list = &pool->free_lists[size_class]};
+    struct mailbox made = {.id = (int)mailbox_count, .free_list = free_list};
     made.port = (struct port){cut(&pool->flags, FLAG_SPACING, &made.address.flag),
                               cut(slab, size, &made.address.data),
                               .ticket = (uint32_t)-2}; /* as if a use had just left the flag at 0 */
@@ -124,24 +127,34 @@ int mailbox_take(struct workspace *workspace, bool pinned, int64_t size, bool re
     int size_class = SMALLEST_CLASS;
     while (INT64_C(1) << size_class < size)
         size_class++;
-    int error = pool->free_lists[size_class] ? MPI_SUCCESS : carve(workspace, pool, size_class);
+    struct mailbox **free_list = &pool->free_lists[repeats][size_class];
+    int error = *free_list ? MPI_SUCCESS : carve(workspace, pool, size_class, free_list);
     if (error)
         return error;
 
     /* A single use will leave the flag at the next ticket. Graphs may have left it at either value.
      */
-    struct mailbox *mailbox = pool->free_lists[size_class];
+    struct mailbox *mailbox = *free_list;
     struct port port = {mailbox->port.flag, mailbox->port.data, size, mailbox->port.ticket + 2,
                         repeats};
     if (mailbox->port.repeats)
         error = set_flag(workspace, pinned, port.flag, port.ticket);
     if (error)
         return error;
-    pool->free_lists[size_class] = mailbox->next_free;
+    *free_list = mailbox->next_free;
     mailbox->port = port;
     mailbox->holders = 1;
     *taken = mailbox;
     return MPI_SUCCESS;
+}
+
+int mailbox_probe(struct workspace *workspace, const struct mailbox **probe)
+{
+    struct mailbox_pools *pools = pools_of(workspace);
+    int error =
+        pools->probe ? MPI_SUCCESS : mailbox_take(workspace, false, 0, false, &pools->probe);
+    *probe = pools->probe;
+    return error;
 }
 
 void mailbox_release(struct mailbox *mailbox)

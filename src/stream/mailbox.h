@@ -30,6 +30,9 @@ int mailbox_take(struct workspace *workspace, bool pinned, int64_t size, bool re
                  struct mailbox **taken);
 void mailbox_release(struct mailbox *mailbox);
 
+/* One on the device that is never used, for peers to try to map. */
+int mailbox_probe(struct workspace *workspace, const struct mailbox **probe);
+
 struct mailbox *mailbox_with_id(int id);
 
 /* Points `port` at another process's mailbox. The mappings of its slabs are kept. */

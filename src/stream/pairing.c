@@ -2,14 +2,19 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "base/settings.h"
 #include "boot/job.h"
 #include "cuda/memory.h"
 #include "datatype/device_sweep.h"
 #include "p2p/p2p.h"
+#include "progress/progress.h"
 #include "stream/deferred.h"
 #include "stream/relay.h"
+
+#define LONGEST_NAP (200 * MICROSECOND)
 
 /*
  * A receipt gives a mailbox back to its owner: at once if the emptying is enqueued, since the next
@@ -35,19 +40,20 @@ static void send_receipt(struct deferred *due)
     } else { /* the owner may be outside MPI for a long time */
         struct leg leg = receipt_leg(receipt->owner, receipt->mailbox_id);
         struct request *request = p2p_send_request(&leg, SEND_STANDARD);
-        request_issue(request, false, &(MPI_Request){0});
-        request_free(request);
+        request_start(request);
+        request_abandon(request);
     }
     free(receipt);
 }
 
-static int give_back(const struct enqueuing *call, int owner, int mailbox_id)
+static int give_back(struct enqueuing *call, int owner, int mailbox_id)
 {
     struct receipt receipt = {{.run = send_receipt}, owner, mailbox_id};
     struct receipt *kept = memory_copy(&receipt, 1, sizeof receipt);
     if (call->graph)
         return cuda_graph_on_release(call->graph, defer, &kept->due);
-    defer(&kept->due); /* until the call has enqueued its part */
+    kept->due.next = call->receipts;
+    call->receipts = &kept->due;
     return MPI_SUCCESS;
 }
 
@@ -64,6 +70,7 @@ static void collect_receipts(void)
 int enqueuing_begin(struct enqueuing *call, struct comm *comm)
 {
     call->comm = comm;
+    call->receipts = NULL;
     call->stream = comm->binding->stream;
     int error = cuda_enter(call->stream->workspace->context, &call->scope);
     if (error)
@@ -74,11 +81,30 @@ int enqueuing_begin(struct enqueuing *call, struct comm *comm)
     return error;
 }
 
+/* Not the wait loop: no event tells of the GPU, and its work must not be taken for a deadlock. */
+int enqueuing_synchronize(const struct enqueuing *call)
+{
+    int64_t began = clock_nanoseconds();
+    while (cuda.cuStreamQuery(call->stream->cuda) == CUDA_ERROR_NOT_READY) {
+        if (progress_poll())
+            continue;
+        struct lock_pause pause = lock_suspend();
+        clock_nap(clock_nanoseconds() - began, LONGEST_NAP);
+        lock_resume(pause);
+    }
+    return CUDA_CALL(cuStreamSynchronize, call->stream->cuda);
+}
+
 int enqueuing_end(struct enqueuing *call, int error, bool synchronize)
 {
+    while (call->receipts) {
+        struct deferred *due = call->receipts;
+        call->receipts = due->next;
+        send_receipt(due);
+    }
     deferred_run_all();
     if (!error && !call->graph && (synchronize || settings.serial_enqueue))
-        error = CUDA_CALL(cuStreamSynchronize, call->stream->cuda);
+        error = enqueuing_synchronize(call);
     cuda_leave(&call->scope);
     return error;
 }
@@ -101,7 +127,7 @@ static int fill(const struct enqueuing *call, const struct port *port, const str
     return error ? error : port_enqueue_finish(port, PORT_FILLING, stream);
 }
 
-int pairing_send(const struct enqueuing *call, const struct buffer *data, const struct route *route)
+int pairing_send(struct enqueuing *call, const struct buffer *data, const struct route *route)
 {
     static uint32_t serial;
     enum way way = call->comm->binding->ways[route->peer];
@@ -136,8 +162,7 @@ int pairing_send(const struct enqueuing *call, const struct buffer *data, const 
                             SEND_STANDARD);
 }
 
-int pairing_open(const struct enqueuing *call, const struct letter *letter, int source,
-                 struct port *port)
+int pairing_open(struct enqueuing *call, const struct letter *letter, int source, struct port *port)
 {
     if (letter->port.repeats != (call->graph != NULL))
         return error_set(

@@ -23,6 +23,7 @@ struct enqueuing {
     struct stream *stream;
     cuda_graph graph; /* NULL unless the stream is being captured */
     struct cuda_scope scope;
+    struct deferred *receipts; /* to be sent once it has enqueued its part */
 };
 
 int enqueuing_begin(struct enqueuing *call, struct comm *comm);
@@ -30,14 +31,16 @@ int enqueuing_begin(struct enqueuing *call, struct comm *comm);
 /* Returns `error`, or else its own. With `synchronize`, it waits for the stream. */
 int enqueuing_end(struct enqueuing *call, int error, bool synchronize);
 
+/* Waits for the stream. It makes progress meanwhile, since that may be what a peer awaits. */
+int enqueuing_synchronize(const struct enqueuing *call);
+
 /* Whether a stream can move this buffer. */
 int pairing_check_buffer(const struct buffer *buffer);
 
 /* Enqueues the filling of a mailbox, and sends the letter. The stream does not wait for the peer.
  */
-int pairing_send(const struct enqueuing *call, const struct buffer *data,
-                 const struct route *route);
+int pairing_send(struct enqueuing *call, const struct buffer *data, const struct route *route);
 
 /* Finds the port of a letter from `source`. The caller must then enqueue its emptying end. */
-int pairing_open(const struct enqueuing *call, const struct letter *letter, int source,
+int pairing_open(struct enqueuing *call, const struct letter *letter, int source,
                  struct port *port);

@@ -21,8 +21,7 @@ static int prepare(struct stream *stream)
     if (!error)
         error = workspace_get(&scope, &stream->workspace);
     if (!error)
-        error = mailbox_take(stream->workspace, false, 0, true /* so that its next use resets it */,
-                             &stream->probe);
+        error = mailbox_probe(stream->workspace, &stream->probe);
     cuda_leave(&scope);
     return error;
 }
@@ -38,11 +37,8 @@ int stream_create(const cuda_stream *cuda_handle, struct stream **created)
 
 void stream_release(struct stream *stream)
 {
-    if (!stream || --stream->refs)
-        return;
-    if (stream->probe)
-        mailbox_release(stream->probe);
-    free(stream);
+    if (stream && --stream->refs == 0)
+        free(stream);
 }
 
 static void unbind(struct stream_binding *binding)

@@ -8,7 +8,7 @@ struct stream {
     int64_t refs;
     cuda_stream cuda;
     struct workspace *workspace; /* NULL if it is not a CUDA stream */
-    struct mailbox *probe;       /* which peers try to map */
+    const struct mailbox *probe;
 };
 
 /* How data gets from this rank to one peer. */

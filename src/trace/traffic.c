@@ -76,9 +76,7 @@ static int64_t bytes_for(const struct collective *call, int peer)
     const struct comm *comm = call->comm;
     switch (call->kind) {
     case COLL_BCAST:
-        return call->root == (comm_is_inter(comm) ? MPI_ROOT : comm->rank)
-                   ? block_size(&call->send, 0)
-                   : 0;
+        return collective_is_root(call) ? block_size(&call->send, 0) : 0;
     case COLL_GATHER:
     case COLL_REDUCE:
         return peer == call->root ? block_size(&call->send, 0) : 0;

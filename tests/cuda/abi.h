@@ -35,10 +35,20 @@ enum {
 
     CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED = 2,
     CU_MEM_ATTACH_GLOBAL = 1,
+    CU_MEMORYTYPE_DEVICE = 2,
+    CU_POINTER_ATTRIBUTE_BUFFER_ID = 7,
+    CU_STREAM_CAPTURE_MODE_GLOBAL = 0,
+    CU_STREAM_CAPTURE_MODE_THREAD_LOCAL = 1,
+    CU_STREAM_CAPTURE_STATUS_NONE = 0,
 };
 
 // clang-format off
 #define PROGRAM_FUNCTIONS(X)                                                                       \
+    X(cuMemFree, cuda_address address)                                                             \
+    X(cuIpcCloseMemHandle, cuda_address address)                                                   \
+    X(cuStreamDestroy, cuda_stream stream)                                                         \
+    X(cuStreamWaitEvent, cuda_stream stream, cuda_event event, unsigned flags)                     \
+    X(cuEventDestroy, cuda_event event)                                                            \
     X(cuMemAllocManaged, cuda_address *address, size_t size, unsigned flags)                       \
     X(cuMemAllocAsync, cuda_address *address, size_t size, cuda_stream stream)                     \
     X(cuLaunchHostFunc, cuda_stream stream, cuda_callback *function, void *data)                   \

@@ -70,6 +70,47 @@ static void plain_wait_waits_for_the_stream(void)
     gpu_free(in);
 }
 
+/* A graph that is never launched, or a new stream, must not disturb a mailbox that is yet to run.
+ */
+static void mailboxes_survive_idle_users(void)
+{
+    int *out = gpu_ints(GPU_DEVICE, new_pattern(2, 0), 2),
+        *in = gpu_ints(GPU_DEVICE, new_ints(2), 2);
+    struct gpu_gate *gate = getenv("MPI_LITE_SERIAL_ENQUEUE") ? NULL : gpu_close_gate(stream);
+    for (int i = 0; i < 2; i++) {
+        MPIX_Send_enqueue(out + i, 1, MPI_INT, rank, 0, comm);
+        MPIX_Recv_enqueue(in + i, 1, MPI_INT, rank, 0, comm, MPI_STATUS_IGNORE);
+        MPIX_Stream another = wrap_stream();
+        MPIX_Stream_free(&another);
+    }
+    if (gate)
+        gpu_open_gate(gate);
+    EXPECT_PATTERN(read_when_done(in, 2), 2, 1, 0);
+    free_together(out, in);
+}
+
+/* Rank 0's stream goes on only once rank 1's synchronous send has been matched. */
+static void waiting_for_the_stream_makes_progress(void)
+{
+    int *data = gpu_ints(GPU_DEVICE, new_ints(1), 1), *spare = gpu_alloc(GPU_DEVICE, 4);
+    MPI_Request plain, enqueued;
+    struct gpu_gate *gate =
+        rank == 1 && !getenv("MPI_LITE_SERIAL_ENQUEUE") ? gpu_close_gate(stream) : NULL;
+    if (rank == 0) {
+        MPI_Irecv(NULL, 0, MPI_INT, 1, 1, WORLD, &plain);
+        MPIX_Irecv_enqueue(data, 1, MPI_INT, 1, 0, comm, &enqueued);
+        MPI_Wait(&enqueued, MPI_STATUS_IGNORE);
+        MPI_Wait(&plain, MPI_STATUS_IGNORE);
+    } else if (rank == 1) {
+        MPIX_Send_enqueue(data, 1, MPI_INT, 0, 0, comm);
+        usleep(50 * 1000);
+        MPI_Ssend(NULL, 0, MPI_INT, 0, 1, WORLD);
+    }
+    if (gate)
+        gpu_open_gate(gate);
+    free_together(data, spare);
+}
+
 static void *open_gate_late(void *gate)
 {
     usleep(700 * 1000); /* several times as long as the proof of a deadlock takes */
@@ -130,6 +171,9 @@ static void misuse_is_named(void)
     MPI_Irecv(NULL, 0, MPI_INT, MPI_PROC_NULL, 0, comm, &request);
     EXPECT_ERROR(MPIX_Wait_enqueue(&request, MPI_STATUS_IGNORE), MPI_ERR_REQUEST, "not from");
     MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPIX_Irecv_enqueue(in, 1, MPI_INT, MPI_PROC_NULL, 0, comm, &request);
+    EXPECT_ERROR(MPI_Request_free(&request), MPI_ERR_REQUEST, "MPIX_Wait_enqueue");
+    MPIX_Wait_enqueue(&request, MPI_STATUS_IGNORE);
     MPI_Info_create(&info);
     MPI_Info_set(info, "type", "cudaStream_t");
     EXPECT_ERROR(MPIX_Stream_create(info, &wrapped), MPI_ERR_INFO_VALUE, "MPIX_Info_set_hex");
@@ -149,6 +193,9 @@ void run_tests(void)
     ring_runs_in_stream_order();
     matching_follows_mpi();
     plain_wait_waits_for_the_stream();
+    mailboxes_survive_idle_users();
+    if (size > 1)
+        waiting_for_the_stream_makes_progress();
     a_busy_gpu_is_no_deadlock();
     allreduce_has_the_hosts_bits();
     misuse_is_named();

@@ -6,18 +6,24 @@
 static cuda_stream stream;
 static MPI_Comm comm;
 
-static inline void open_stream(void)
+static inline MPIX_Stream wrap_stream(void)
 {
     MPI_Info info;
     MPIX_Stream wrapped;
-    stream = gpu_stream_create();
     MPI_Info_create(&info);
     MPI_Info_set(info, "type", "cudaStream_t");
     MPIX_Info_set_hex(info, "value", &stream, sizeof stream);
     MPIX_Stream_create(info, &wrapped);
+    MPI_Info_free(&info);
+    return wrapped;
+}
+
+static inline void open_stream(void)
+{
+    stream = gpu_stream_create();
+    MPIX_Stream wrapped = wrap_stream();
     MPIX_Stream_comm_create(WORLD, wrapped, &comm);
     MPIX_Stream_free(&wrapped);
-    MPI_Info_free(&info);
 }
 
 static inline int *read_when_done(const int *ints, int count)

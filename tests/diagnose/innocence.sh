@@ -10,6 +10,10 @@ test_ranks_that_take_their_time() {
     expect_silence sh -c '(sleep 0.5; echo x) | mpirun -n 3 innocent reads_input'
 }
 
+test_persistent_requests_are_complete_between_rounds() {
+    expect_silence mpirun -n 2 innocent keeps_partitions
+}
+
 test_a_slow_network() {
     local slow_down='ip link set lo up && tc qdisc add dev lo root tbf rate 3mbit burst 70k latency 9s'
     unshare --net sh -c "$slow_down" || skip "needs a network namespace, and tbf in the kernel"

@@ -22,6 +22,18 @@ static void pass_token(void)
         MPI_Send(data, 1, MPI_INT, right, 0, WORLD);
 }
 
+/* Never freed, which is a leak but leaves nothing incomplete. */
+SCENE(keeps_partitions)
+{
+    int out = 0, in;
+    MPI_Request pair[2];
+    MPI_Psend_init(&out, 1, 1, MPI_INT, right, 0, WORLD, MPI_INFO_NULL, &pair[0]);
+    MPI_Precv_init(&in, 1, 1, MPI_INT, left, 0, WORLD, MPI_INFO_NULL, &pair[1]);
+    MPI_Startall(2, pair);
+    MPI_Pready(0, pair[0]);
+    MPI_Waitall(2, pair, MPI_STATUSES_IGNORE);
+}
+
 SCENE(sleeps)
 {
     if (rank == 0)

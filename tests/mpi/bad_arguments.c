@@ -62,6 +62,8 @@ static void handles(void)
     copy = type;
     MPI_Type_free(&type);
     EXPECT_ERROR(MPI_Send(data, 1, copy, 0, 0, WORLD), MPI_ERR_TYPE, "datatype has been freed");
+    EXPECT_ERROR(MPI_Type_create_struct(1, (int[]){1}, (MPI_Aint[]){0}, &copy, &type), MPI_ERR_TYPE,
+                 "array_of_types[0] has been freed");
     EXPECT_ERROR(MPI_Type_free(&copy), MPI_ERR_TYPE, "has been freed");
     MPI_Type_free(&user);
     EXPECT_ERROR(MPI_Type_free(&(MPI_Datatype){MPI_INT}), MPI_ERR_TYPE, "MPI_INT is predefined");

@@ -132,6 +132,8 @@ static void test_bad_accesses(MPI_File file)
     EXPECT_ERROR(MPI_File_iread(file, &value, 1, MPI_INT, NULL), MPI_ERR_ARG, "request");
     EXPECT_ERROR(MPI_File_read_all(file, &value, rank ? 1 : -1, MPI_INT, IGNORE), MPI_ERR_COUNT,
                  "count = -1");
+    EXPECT_ERROR(MPI_File_write_all(file, new_ints(50000), rank ? 50000 : -1, MPI_INT, IGNORE),
+                 MPI_ERR_COUNT, "count = -1");
     EXPECT_ERROR(MPI_File_write_ordered(file, rank ? &value : NULL, 1, MPI_INT, IGNORE),
                  MPI_ERR_BUFFER, "buf is a null pointer");
     EXPECT_ERROR(MPI_File_seek(file, -1, MPI_SEEK_SET), MPI_ERR_ARG, "negative");
@@ -140,8 +142,9 @@ static void test_bad_accesses(MPI_File file)
     EXPECT_ERROR(MPI_File_read_all_end(file, &value, IGNORE), MPI_ERR_IO, "read_all_begin");
     MPI_File_read_all_begin(file, &value, 1, MPI_INT);
     EXPECT_ERROR(MPI_File_write_all_begin(file, &value, 1, MPI_INT), MPI_ERR_IO, "not been ended");
+    EXPECT(rank == 0 || MPI_File_read_all_end(file, &value, IGNORE) == MPI_SUCCESS);
     EXPECT_ERROR(MPI_File_close(&file), MPI_ERR_IO, "not been ended");
-    EXPECT_EQ(MPI_File_read_all_end(file, &value, IGNORE), MPI_SUCCESS);
+    EXPECT(rank != 0 || MPI_File_read_all_end(file, &value, IGNORE) == MPI_SUCCESS);
 }
 
 void run_tests(void)

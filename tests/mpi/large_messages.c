@@ -5,16 +5,6 @@
 
 #define LARGE 10000 /* ints */
 
-static bool shares_memory(void)
-{
-    MPI_Comm host;
-    int host_size;
-    MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    MPI_Comm_size(host, &host_size);
-    MPI_Comm_free(&host);
-    return host_size == size && size > 1;
-}
-
 /* Every rank works out the same counts, most of them small and a few past any parcel. */
 static int count_for(int sender, int round, int index)
 {
@@ -124,6 +114,6 @@ void run_tests(void)
     bursts_arrive_whole();
     truncation_loses_only_that_message();
     a_send_waits_for_its_receive();
-    if (shares_memory() && !getenv("UCX_TLS"))
+    if (!spans_hosts() && size > 1 && !getenv("UCX_TLS"))
         neither_side_needs_the_other_in_mpi();
 }

@@ -1,4 +1,6 @@
 /* Sessions work with no MPI_Init, one after another, and beside the world model. */
+#include <pthread.h>
+
 #include "test.h"
 
 static MPI_Comm world_of(MPI_Session session)
@@ -58,9 +60,22 @@ static void use_a_session(void)
     MPI_Session_finalize(&session);
 }
 
+static void *race_to_start(void *unused)
+{
+    MPI_Session session;
+    EXPECT_EQ(MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_RETURN, &session), MPI_SUCCESS);
+    EXPECT_EQ(MPI_Session_finalize(&session), MPI_SUCCESS);
+    return unused;
+}
+
 __attribute__((constructor)) static void before_init(void)
 {
     int initialized;
+    pthread_t threads[3];
+    for (int i = 0; i < COUNT_OF(threads); i++)
+        pthread_create(&threads[i], NULL, race_to_start, NULL);
+    for (int i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
     use_a_session();
     use_a_session();
     MPI_Initialized(&initialized);

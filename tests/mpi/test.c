@@ -29,6 +29,16 @@ void expect_error(const char *file, int line, int code, int class, const char *t
     }
 }
 
+bool spans_hosts(void)
+{
+    MPI_Comm host;
+    int host_size;
+    MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    MPI_Comm_size(host, &host_size);
+    MPI_Comm_free(&host);
+    return host_size < size;
+}
+
 int *new_ints(int count)
 {
     struct array *array = malloc(sizeof *array + count * sizeof(int));

@@ -37,6 +37,9 @@ void expect_error(const char *file, int line, int code, int class, const char *t
 int *new_ints(int count);
 void release_arrays(void);
 
+/* Collective: whether the ranks are on more than one host. */
+bool spans_hosts(void);
+
 /* Item `index` of the data that `seed` stands for. */
 int pattern(int seed, int index);
 int *new_pattern(int count, int seed);

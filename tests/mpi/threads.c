@@ -1,5 +1,6 @@
 /* Threads make blocking calls at once, each of which needs another thread's to finish. */
 #include <pthread.h>
+#include <unistd.h>
 
 #include "test.h"
 
@@ -10,7 +11,9 @@ int thread_level_wanted = MPI_THREAD_MULTIPLE;
 
 static MPI_Comm comms[THREADS];
 static MPI_Request generalized;
-static pthread_barrier_t all_have_failed;
+static int attribute_key;
+static _Atomic int deletions[THREADS];
+static pthread_barrier_t all_threads;
 
 /* Even threads send synchronously to the odd threads of the next rank. */
 static void pass_messages(int thread, int round)
@@ -54,6 +57,43 @@ static void use_the_world(int round)
     free(data);
 }
 
+/* The calls that the even threads are in have to keep what the odd ones free. */
+static void free_what_is_in_use(int thread)
+{
+    static MPI_Datatype types[THREADS];
+    static MPI_Comm copies[THREADS];
+    enum {
+        COUNT = 1200000 /* too large for a parcel, so that it is packed late */
+    };
+    int pair = thread / 2, *data = calloc(2 * COUNT, sizeof *data);
+    if (thread % 2 == 0) {
+        MPI_Type_vector(COUNT, 1, 2, MPI_INT, &types[pair]);
+        MPI_Type_commit(&types[pair]);
+        MPI_Comm_dup(comms[thread], &copies[pair]);
+        data[2 * COUNT - 2] = 7;
+    }
+    pthread_barrier_wait(&all_threads);
+    if (thread % 2 == 0) {
+        MPI_Send(data, 1, types[pair], rank, 0, copies[pair]);
+    } else {
+        MPI_Message message;
+        MPI_Mprobe(rank, 0, copies[pair], &message, MPI_STATUS_IGNORE);
+        MPI_Type_free(&types[pair]);
+        MPI_Comm_free(&copies[pair]);
+        MPI_Mrecv(data, COUNT, MPI_INT, &message, MPI_STATUS_IGNORE);
+        EXPECT_EQ(data[COUNT - 1], 7);
+    }
+    free(data);
+}
+
+static int count_deletion(MPI_Comm comm, int key, void *value, void *state)
+{
+    (void)comm, (void)key, (void)state;
+    usleep(1000); /* for the other threads to come to the same value */
+    ++*(_Atomic int *)value;
+    return MPI_SUCCESS;
+}
+
 /* Every thread has failed before any asks why. */
 static void hear_of_own_error(int thread)
 {
@@ -62,7 +102,7 @@ static void hear_of_own_error(int thread)
     snprintf(wanted, sizeof wanted, "dest = %d,", bad_rank);
     MPI_Comm_set_errhandler(comms[thread], MPI_ERRORS_RETURN);
     int error = MPI_Send(NULL, 0, MPI_INT, bad_rank, 0, comms[thread]);
-    pthread_barrier_wait(&all_have_failed);
+    pthread_barrier_wait(&all_threads);
     EXPECT_ERROR(error, MPI_ERR_RANK, wanted);
 }
 
@@ -77,7 +117,9 @@ static void *work(void *argument)
         if (thread == 1)
             use_the_world(round);
     }
+    free_what_is_in_use(thread);
     hear_of_own_error(thread);
+    MPI_Comm_set_attr(WORLD, attribute_key, &deletions[thread]);
     if (thread == 0)
         MPI_Grequest_complete(generalized);
     return NULL;
@@ -91,7 +133,8 @@ void run_tests(void)
     EXPECT_EQ(level, MPI_THREAD_MULTIPLE);
     MPI_Grequest_start(NULL, NULL, NULL, NULL, &generalized);
     MPI_Request request = generalized;
-    pthread_barrier_init(&all_have_failed, NULL, THREADS);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, count_deletion, &attribute_key, NULL);
+    pthread_barrier_init(&all_threads, NULL, THREADS);
     for (intptr_t i = 0; i < THREADS; i++)
         MPI_Comm_dup(WORLD, &comms[i]);
     for (intptr_t i = 0; i < THREADS; i++)
@@ -101,6 +144,10 @@ void run_tests(void)
         pthread_join(threads[i], NULL);
         MPI_Comm_free(&comms[i]);
     }
-    pthread_barrier_destroy(&all_have_failed);
+    pthread_barrier_destroy(&all_threads);
+    MPI_Comm_delete_attr(WORLD, attribute_key);
+    MPI_Comm_free_keyval(&attribute_key);
+    for (int i = 0; i < THREADS; i++)
+        EXPECT_EQ(deletions[i], 1);
     EXPECT_ERROR(MPI_ERR_RANK, MPI_ERR_RANK, "MPI_Send: dest = "); /* another thread's */
 }

@@ -8,7 +8,7 @@
 #define SLOTS 4
 
 static int atomics;
-static bool spans_hosts, is_wordwise;
+static bool is_across_hosts, is_wordwise;
 
 /* The library calls this in place of UCX's own. */
 __attribute__((visibility("default"))) void *ucp_atomic_op_nbx(void *endpoint, int operation,
@@ -147,7 +147,7 @@ static void fetching_is_one_atomic(const struct numbers *n)
     int before = atomics;
     fetch_and_op(n, right, 0, MPI_SUM, 1);
     swap_if(n, right, 1, 2);
-    EXPECT_EQ(atomics - before, spans_hosts && n->shift == 0 ? 2 : 0);
+    EXPECT_EQ(atomics - before, is_across_hosts && n->shift == 0 ? 2 : 0);
 }
 
 /* A network card may be at work on its words, so the owner's CPU must keep off them. */
@@ -156,7 +156,7 @@ static void hint_makes_the_owner_use_atomics(const struct numbers *n)
     int before = atomics;
     fetch_and_op(n, rank, 0, MPI_SUM, 1);
     fetch_and_op(n, rank, 0, MPI_MAX, 2);
-    EXPECT_EQ(atomics - before, spans_hosts && is_wordwise && n->shift == 0 ? 2 : 0);
+    EXPECT_EQ(atomics - before, is_across_hosts && is_wordwise && n->shift == 0 ? 2 : 0);
 }
 
 /* The last rank holds the lock for a while. The others ask again only after a release. */
@@ -176,12 +176,7 @@ static void waiting_for_a_lock_is_quiet(const struct window *w)
 
 void run_tests(void)
 {
-    MPI_Comm host;
-    int host_size;
-    MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    MPI_Comm_size(host, &host_size);
-    MPI_Comm_free(&host);
-    spans_hosts = host_size < size;
+    is_across_hosts = spans_hosts();
 
     const struct numbers kinds[] = {
         {.type = MPI_INT, .width = 4},

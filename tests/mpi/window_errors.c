@@ -113,7 +113,9 @@ static void attached_regions(const struct window *w)
     const int data[] = {1, 2};
     MPI_Win_set_errhandler(w->win, MPI_ERRORS_RETURN);
     EXPECT_ERROR(MPI_Win_attach(w->win, w->ints + 1, 4), MPI_ERR_RMA_ATTACH, "overlaps");
+    MPI_Win_attach(w->win, &size, 0);
     EXPECT_ERROR(MPI_Win_detach(w->win, w->ints + 1), MPI_ERR_BASE, "not the start");
+    EXPECT_EQ(MPI_Win_detach(w->win, &size), MPI_SUCCESS);
     MPI_Win_detach(w->win, w->ints);
     MPI_Win_attach(w->win, w->ints + 2, sizeof(int));
     MPI_Win_attach(w->win, w->ints, sizeof(int));

@@ -2,12 +2,12 @@
 #include "mpirun/timeline/page.h"
 
 #include "base/json.h"
+#include "base/text_file.h"
 #include "mpirun/util.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char *comma(int index)
 {
@@ -24,18 +24,10 @@ static void write_text(FILE *stream, const char *key, const char *value)
 /* Empty if the file has gone, or has become too short. */
 static char *source_line(const struct run_site *site)
 {
-    struct stat status;
-    int wanted = location_line(&site->location, &(int){0}), number = 0;
-    bool is_file = stat(site->source, &status) == 0 && S_ISREG(status.st_mode);
-    FILE *file = is_file ? fopen(site->source, "re") : NULL;
-    char *line = NULL;
-    for (size_t room = 0; file && number < wanted && getline(&line, &room, file) >= 0;)
-        number++;
-    const char *start = line && number == wanted ? line + strspn(line, " \t") : "";
+    char *line = text_file_line(site->source, location_line(&site->location, &(int){0}));
+    const char *start = line ? line + strspn(line, " \t") : "";
     char *shown = text("%.*s", (int)MIN(strcspn(start, "\r\n"), 200), start);
     free(line);
-    if (file)
-        fclose(file);
     return shown;
 }
 

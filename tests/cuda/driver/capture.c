@@ -151,8 +151,3 @@ cuda_result cuStreamGetCaptureInfo(cuda_stream stream, unsigned *status, uint64_
         *graph = capture->graph;
     return CUDA_SUCCESS;
 }
-
-cuda_result cuStreamIsCapturing(cuda_stream stream, unsigned *status)
-{
-    return cuStreamGetCaptureInfo(stream, status, NULL, NULL, NULL, NULL);
-}

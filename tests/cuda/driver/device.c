@@ -104,14 +104,6 @@ cuda_result cuDeviceGetUuid(struct cuda_uuid *uuid, int device)
     return CUDA_SUCCESS;
 }
 
-cuda_result cuDeviceCanAccessPeer(int *can, int device, int peer)
-{
-    ENTER_DEVICE(device);
-    REQUIRE(peer >= 0 && peer < device_count, CUDA_ERROR_INVALID_DEVICE);
-    *can = peer != device;
-    return CUDA_SUCCESS;
-}
-
 /*
  * Among the children of one launcher, only one can bind this name, and it is free again when that
  * one ends. Nothing listens on it.

@@ -220,18 +220,6 @@ cuda_result cuMemHostUnregister(void *start)
     return release((uintptr_t)start, 1U << REGISTERED, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
 }
 
-cuda_result cuMemGetAddressRange(cuda_address *base, size_t *size, cuda_address address)
-{
-    ENTER_CONTEXT();
-    const struct region *region = region_within(address, 1);
-    REQUIRE(region, CUDA_ERROR_NOT_FOUND);
-    if (base)
-        *base = region->start;
-    if (size)
-        *size = region->size;
-    return CUDA_SUCCESS;
-}
-
 static cuda_result describe(const struct region *region, unsigned attribute, void *value)
 {
     switch (attribute) {

@@ -70,7 +70,7 @@ export const kindOfSite = run.sites.map((site) => KINDS.findIndex((k) => k.calls
 
 /** The first index below `count` at which `holds`, or else `count`.
  * @param {number} count @param {(index: number) => boolean} holds */
-export function firstWhere(count, holds) {
+function firstWhere(count, holds) {
   let low = 0;
   let high = count;
   while (low < high) {

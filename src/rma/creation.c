@@ -1,4 +1,4 @@
-#include "rma/window.h"
+#include "rma/creation.h"
 
 #include <stdlib.h>
 
@@ -8,8 +8,6 @@
 #include "construct/construct.h"
 #include "rma/server.h"
 #include "rma/sharing.h"
-
-static struct win *windows;
 
 static const struct {
     const char *key, *fallback;
@@ -43,7 +41,6 @@ static struct win *new_window(struct comm *own, const struct window_part *part)
         .flavor = part->flavor,
         .disp_unit = part->disp_unit > INT_MAX ? MPI_UNDEFINED : (int)part->disp_unit,
         .on_one_host = true,
-        .next = windows,
     };
     for (int rank = 0; rank < own->size; rank++) {
         window->peers[rank].local_rank = job_local_rank_of(own->group->members[rank]);
@@ -52,21 +49,15 @@ static struct win *new_window(struct comm *own, const struct window_part *part)
     own->handle = handle_open(HANDLE_WIN, window);
     own->hints = info_new();
     window_take_hints(window, part->hints);
-    return windows = window;
+    return window;
 }
 
 static void destroy(struct win *window)
 {
-    struct win **link = &windows;
-    while (*link != window)
-        link = &(*link)->next;
-    *link = window->next;
-
     sharing_disconnect(window);
     segment_unmap(window->segment);
     regions_clear(&window->attached);
-    handle_close(window->comm->handle);
-    comm_release(window->comm);
+    comm_unpublish(window->comm);
     free(window->keys);
     free(window->peers);
     free(window);
@@ -106,6 +97,6 @@ int window_free(struct win *window)
 
 void windows_close(void)
 {
-    for (struct win *window = windows; window; window = window->next)
-        sharing_disconnect(window);
+    for (void *handle = NULL; (handle = handle_next(handle, HANDLE_WIN));)
+        sharing_disconnect(handle_object(handle));
 }

@@ -1,11 +1,11 @@
-#include "runtime/gpu_choice.h"
+#include "stream/gpu_choice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "boot/job.h"
-#include "coll/collective.h"
+#include "coll/verdict.h"
 #include "cuda/context.h"
 #include "cuda/placement.h"
 
@@ -30,16 +30,13 @@ static int gather_numbers(struct choice *choice, int mine, int *largest)
 /* If any rank has an error, all return that one. */
 static int agree(struct choice *choice, int own_error)
 {
-    char cause[MPI_MAX_ERROR_STRING] = "";
-    snprintf(cause, sizeof cause, "%s", error_description());
-    int teller;
-    int error = gather_numbers(choice, own_error, &teller);
-    if (error || !choice->numbers[teller])
+    struct verdict verdict = {0};
+    verdict_note(&verdict, own_error);
+    int error = verdict_settle(&verdict, choice->comm);
+    if (error || !verdict_any_failed(&verdict))
         return error;
-    error = collective_bcast_bytes(choice->comm, cause, sizeof cause, teller);
-    return error ? error
-                 : error_set(choice->numbers[teller], "rank %d of %s can have no GPU: %s", teller,
-                             comm_label(choice->comm), cause);
+    return error_set(verdict.error.class, "rank %d of %s can have no GPU: %s", verdict.failed_rank,
+                     comm_label(choice->comm), verdict.error.text);
 }
 
 static int describe_devices(struct choice *choice)
@@ -118,12 +115,14 @@ static int place_and_take(struct choice *choice, int *ordinal, cuda_context *con
         bool refused = cuda_primary_context(*ordinal, context) != MPI_SUCCESS;
         int first;
         error = gather_numbers(choice, refused, &first);
-        if (error || !choice->numbers[first])
-            return error;
+        if (!error && !choice->numbers[first])
+            return MPI_SUCCESS;
         if (refused)
             choice->mine[*ordinal].state = OFFER_REFUSED;
         else
             cuda_primary_release(*ordinal);
+        if (error)
+            return error;
     }
 }
 
@@ -135,10 +134,13 @@ int gpu_choose(struct comm *comm, int *ordinal)
     int error = describe_devices(&choice);
     if (!error)
         error = place_and_take(&choice, &chosen, &context);
-    if (!error)
-        error = CUDA_CALL(cuCtxSetCurrent, context);
-    if (!error)
-        *ordinal = chosen;
+    if (!error) {
+        error = agree(&choice, CUDA_CALL(cuCtxSetCurrent, context));
+        if (error)
+            cuda_primary_release(chosen);
+        else
+            *ordinal = chosen;
+    }
     free(choice.numbers);
     free(choice.mine);
     free(choice.all);

@@ -1,4 +1,4 @@
-#include "io/verdict.h"
+#include "coll/verdict.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -46,20 +46,25 @@ int verdict_error(const struct verdict *verdict)
         return MPI_SUCCESS;
     if (verdict->vote == verdict->failed_rank)
         return error_set(verdict->error.class, "%s", verdict->error.text);
-    return error_set(verdict->error.class, "%s (on rank %d of the file's group)",
-                     verdict->error.text, verdict->failed_rank);
+    return error_set(verdict->error.class, "%s (on rank %d of the group)", verdict->error.text,
+                     verdict->failed_rank);
+}
+
+int verdict_settle(struct verdict *verdict, struct comm *comm)
+{
+    struct collective step = verdict_poll(verdict, comm);
+    int error = collective_run(&step);
+    if (error || !verdict_any_failed(verdict))
+        return error;
+    step = verdict_announce(verdict, comm);
+    return collective_run(&step);
 }
 
 int verdict_reach(struct comm *comm, int error)
 {
     struct verdict verdict = {0};
     verdict_note(&verdict, error);
-    struct collective step = verdict_poll(&verdict, comm);
-    error = collective_run(&step);
-    if (!error && verdict_any_failed(&verdict)) {
-        step = verdict_announce(&verdict, comm);
-        error = collective_run(&step);
-    }
+    error = verdict_settle(&verdict, comm);
     return error ? error : verdict_error(&verdict);
 }
 

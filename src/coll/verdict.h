@@ -20,6 +20,9 @@ struct collective verdict_poll(struct verdict *verdict, struct comm *comm);
 bool verdict_any_failed(const struct verdict *verdict);
 struct collective verdict_announce(struct verdict *verdict, struct comm *comm);
 
+/* Runs those two. */
+int verdict_settle(struct verdict *verdict, struct comm *comm);
+
 /* Describes the error, if there is one, and returns it. */
 int verdict_error(const struct verdict *verdict);
 
