@@ -1,4 +1,6 @@
 /* Sends, receives and probes. */
+#include <assert.h>
+
 #include "api/legs.h"
 #include "diagnose/checked.h"
 #include "diagnose/watched.h"
@@ -6,6 +8,7 @@
 /* While a blocking call waits, another thread may free what it uses. */
 static void hold(const struct leg *leg)
 {
+    assert(leg->route.comm && leg->buffer.type);
     comm_retain(leg->route.comm);
     datatype_retain(leg->buffer.type);
 }

@@ -41,12 +41,17 @@ static const char *kind_of(int class)
     return error_code_name(class) ? error_code_name(class) : "the user's code";
 }
 
-static void describe(struct finding *finding, int class, struct site site)
+void mistake_begin(struct finding *finding, const char *kind, struct site site, const char *fault)
 {
-    finding_begin(finding, kind_of(class), "%s%s: %s [%s]", error_rank_prefix(), site_call(site),
-                  error_description(), kind_of(class));
+    finding_begin(finding, kind, "%s%s: %s", error_rank_prefix(), site_call(site), fault);
     struct row row = SITE_PLAIN_ROW(site);
     finding_add(finding, &row);
+}
+
+static void describe(struct finding *finding, int class, struct site site)
+{
+    mistake_begin(finding, kind_of(class), site, error_description());
+    APPEND(finding->headline, " [%s]", kind_of(class));
     if (!error_explain(finding) && usual_advice(class))
         finding_note(finding, "%s", usual_advice(class));
 }

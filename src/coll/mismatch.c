@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "base/mistake.h"
 #include "base/once.h"
 #include "coll/logbook.h"
 
@@ -27,10 +28,7 @@ int mismatch_of_labels(struct call_label ours, struct call_label theirs, int pee
 static void warn_of_short_block(struct site site, const struct row *their_call)
 {
     struct finding finding;
-    finding_begin(&finding, SHORT, "%s%s: %s", error_rank_prefix(), site_call(site),
-                  error_description());
-    struct row ours = SITE_PLAIN_ROW(site);
-    finding_add(&finding, &ours);
+    mistake_begin(&finding, SHORT, site, error_description());
     if (their_call)
         finding_add(&finding, their_call);
     finding_note(&finding, "The sizes must be equal. The rest of the buffer holds nothing useful.");

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/lock.h"
+#include "base/mistake.h"
 #include "base/once.h"
 #include "base/settings.h"
 #include "trace/recorder.h"
@@ -62,9 +63,7 @@ static bool is_always_safe(const char *function)
 
 static void describe(struct finding *finding, struct site site, const char *fault)
 {
-    finding_begin(finding, "thread-level", "%s%s: %s", error_rank_prefix(), site_call(site), fault);
-    struct row row = SITE_PLAIN_ROW(site);
-    finding_add(finding, &row);
+    mistake_begin(finding, "thread-level", site, fault);
     finding_note(finding,
                  "Call MPI from one thread, or ask MPI_Init_thread for MPI_THREAD_MULTIPLE.");
 }

@@ -4,6 +4,7 @@
 
 #include "base/debuginfo.h"
 #include "base/error.h"
+#include "base/mistake.h"
 #include "base/once.h"
 #include "datatype/footprint.h"
 #include "datatype/signature.h"
@@ -34,9 +35,7 @@ static void warn(const char *kind, const char *fault, const char *advice)
     if (!once_at(kind, site_now))
         return;
     struct finding finding;
-    finding_begin(&finding, kind, "%s%s: %s", error_rank_prefix(), site_call(site_now), fault);
-    struct row row = SITE_PLAIN_ROW(site_now);
-    finding_add(&finding, &row);
+    mistake_begin(&finding, kind, site_now, fault);
     finding_note(&finding, "%s", advice);
     error_warn_of(&finding);
 }

@@ -13,6 +13,7 @@ test_a_rank_is_small() {
 test_sends_received_in_reverse() {
     measure 2 reverse 50000
     expect_time_at_most milliseconds "$elapsed" 1000
+    measure 2 reverse 5000 large
 }
 
 test_communicators_at_once() {
