@@ -12,6 +12,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "boot/job.h"
 #include "net/net.h"
 #include "progress/presence.h"
 
@@ -57,6 +58,8 @@ static inline void wait_for_counter(struct wait *wait)
 {
     while (atomic_load_explicit(wait->counter, memory_order_acquire) < wait->target)
         wait_step(wait);
+    if (host.crowded && wait->spins + wait->yields)
+        presence_set_has_work(job.local_rank, true);
 }
 
 /* For a test-style call whose condition does not hold yet. Returns whether anything happened. */
