@@ -127,12 +127,19 @@ static int deliver(struct comm *comm, const struct mail *out, struct mail *in)
     return error ? error : collective_run(&call);
 }
 
-static struct neighbors collect(const struct mail *mail, bool outgoing, bool weighted)
+/* The standard leaves the order open. Programs have come to expect their rank's own edges first. */
+static struct neighbors collect(const struct mail *mail, int rank, bool outgoing, bool weighted)
 {
+    size_t own_start = mail->starts[rank] / sizeof *mail->ends;
+    size_t own_count = mail->sizes[rank] / sizeof *mail->ends;
     size_t count = mail->total / sizeof *mail->ends;
     struct neighbors found = {0, memory_alloc(count, 2 * sizeof(int)), NULL};
     int *weights = found.ranks + count;
-    for (const struct edge_end *end = mail->ends; end < mail->ends + count; end++) {
+    for (size_t i = 0; i < count; i++) {
+        size_t index = i < own_count               ? own_start + i
+                       : i < own_start + own_count ? i - own_count
+                                                   : i;
+        const struct edge_end *end = &mail->ends[index];
         if (end->is_outgoing != outgoing)
             continue;
         found.ranks[found.count] = end->other;
@@ -162,8 +169,8 @@ int construct_distributed_graph(struct comm *comm, int count, const int *sources
     int error = deliver(comm, &out, &in);
     *made = NULL;
     if (!error) {
-        struct neighbors incoming = collect(&in, false, weighted);
-        struct neighbors outgoing = collect(&in, true, weighted);
+        struct neighbors incoming = collect(&in, comm->rank, false, weighted);
+        struct neighbors outgoing = collect(&in, comm->rank, true, weighted);
         error = construct_adjacent_graph(comm, incoming, outgoing, made);
         free(incoming.ranks);
         free(outgoing.ranks);

@@ -103,6 +103,13 @@ static void distributed_graphs_know_their_neighbors(void)
     MPI_Dist_graph_create(WORLD, 1, &right, (int[]){1}, &beyond, &right, MPI_INFO_NULL, false,
                           &ring);
     expect_directed_ring(ring);
+
+    int sources[2];
+    MPI_Dist_graph_create(WORLD, 1, &rank, (int[]){2}, (int[]){rank, right}, MPI_UNWEIGHTED,
+                          MPI_INFO_NULL, false, &ring);
+    MPI_Neighbor_allgather(&rank, 1, MPI_INT, sources, 1, MPI_INT, ring);
+    EXPECT(sources[0] == rank && sources[1] == left);
+    MPI_Comm_free(&ring);
 }
 
 void run_tests(void)
