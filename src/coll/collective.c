@@ -116,30 +116,36 @@ static int run_holding(shared_algorithm *algorithm, const struct collective *cal
     return error;
 }
 
-/* `shown` is the call that the program made. */
-static int run(const struct collective *call, const struct call_label *shown)
+static NEVER_INLINE int run_by_messages(const struct collective *call, struct call_label shown)
 {
-    const struct choice *choice = &choices[call->kind];
-    struct board *board = call->comm->board;
     struct party party = party_on(call->comm, CHANNEL_BLOCKING);
-    party.label = label_of(call);
-    if (board && choice->shared && (!choice->fits_board || choice->fits_board(call))) {
-        board_begin_call(board, party.label);
-        board->shown = shown ? *shown : party.label;
-        return lock_is_enabled() ? run_holding(choice->shared, call, &party)
-                                 : choice->shared(call, &party);
-    }
-    party_take_label(&party, party.label);
-    party.label = shown ? *shown : party.label;
+    party_take_label(&party, label_of(call));
+    party.label = shown;
     struct schedule *schedule = schedule_new(party);
     collective_schedule(schedule, call);
     return schedule_run(schedule);
 }
 
+/* `shown` is the call that the program made. */
+static ALWAYS_INLINE int run(const struct collective *call, struct call_label shown)
+{
+    const struct choice *choice = &choices[call->kind];
+    struct board *board = call->comm->board;
+    if (!board || !choice->shared || (choice->fits_board && !choice->fits_board(call)))
+        return run_by_messages(call, shown);
+    struct call_label label = label_of(call);
+    board_begin_call(board, label);
+    board->shown = shown;
+    struct party party = party_on(call->comm, CHANNEL_BLOCKING);
+    party.label = label;
+    return lock_is_enabled() ? run_holding(choice->shared, call, &party)
+                             : choice->shared(call, &party);
+}
+
 COLD static void agree(const struct collective *call)
 {
     struct agreement *agreement = agreement_new(call);
-    if (run(&agreement->exchange, &agreement->label) == MPI_SUCCESS)
+    if (run(&agreement->exchange, agreement->label) == MPI_SUCCESS)
         agreement_check(agreement);
     agreement_free(agreement);
 }
@@ -148,7 +154,7 @@ int collective_run(const struct collective *call)
 {
     if (unlikely(settings.check) && call->comm != comm_runtime)
         agree(call);
-    return run(call, NULL);
+    return run(call, label_of(call));
 }
 
 int collective_barrier(struct comm *comm)

@@ -60,15 +60,6 @@ struct schedule {
     void (*release_owned)(void *object);
 };
 
-struct party party_on(struct comm *comm, enum channel channel)
-{
-    unsigned *begun =
-        channel == CHANNEL_BLOCKING ? &comm->blocking_collectives : &comm->collectives;
-    int tag = (int)((*begun)++ & match_bits.tag_max);
-    return (struct party){
-        comm, channel, tag, comm->rank, comm->size, NULL, {.kind = LABEL_IMPLIED}};
-}
-
 struct schedule *schedule_new(struct party party)
 {
     struct schedule *schedule = memory_alloc(1, sizeof *schedule);

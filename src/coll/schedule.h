@@ -25,7 +25,14 @@ struct schedule;
  * collectives are counted apart: the standard orders them with the others too, but other MPIs do
  * not, and programs have come to depend on that.
  */
-struct party party_on(struct comm *comm, enum channel channel);
+static inline struct party party_on(struct comm *comm, enum channel channel)
+{
+    unsigned *begun =
+        channel == CHANNEL_BLOCKING ? &comm->blocking_collectives : &comm->collectives;
+    int tag = (int)((*begun)++ & match_bits.tag_max);
+    return (struct party){
+        comm, channel, tag, comm->rank, comm->size, NULL, {.kind = LABEL_IMPLIED}};
+}
 
 /* Its messages then match only those of a call with the same label. */
 static inline void party_take_label(struct party *party, struct call_label label)

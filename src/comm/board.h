@@ -18,11 +18,11 @@
 #define BOARD_INLINE_SIZE 32
 #define BOARD_MAX_POST (512 * KIB)
 
-/* Which collective a call is. All ranks must agree on it. */
+/* Which collective a call is. All ranks must agree on it. Bit fields keep it in one register. */
 struct call_label {
-    uint8_t kind;
-    uint8_t op;
-    int16_t root; /* its low bits */
+    unsigned kind : 8;
+    unsigned op : 8;
+    signed root : 16; /* its low bits */
 };
 
 static inline bool labels_agree(struct call_label first, struct call_label second)
