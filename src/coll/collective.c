@@ -106,11 +106,13 @@ static int run_holding(shared_algorithm *algorithm, const struct collective *cal
 {
     struct datatype *types[] = {call->send.buffer.type, call->receive.buffer.type};
     for (size_t i = 0; i < COUNT_OF(types); i++)
-        types[i] = datatype_retain(types[i] ? types[i] : basic_byte);
+        if (types[i])
+            datatype_retain(types[i]);
     struct op *op = call->op ? op_retain(call->op) : NULL;
     int error = algorithm(call, party);
     for (size_t i = 0; i < COUNT_OF(types); i++)
-        datatype_release(types[i]);
+        if (types[i])
+            datatype_release(types[i]);
     if (op)
         op_release(op);
     return error;
