@@ -6,6 +6,7 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "boot/host.h"
 #include "boot/job.h"
@@ -35,7 +36,9 @@ static struct parcel *parcels;
 static char *areas;
 static int64_t area_size;
 
-/* For reading. Valgrind would take what a peer sends for the unset bytes that we once wrote there.
+/*
+ * For reading. Valgrind would take what a peer sends for the unset bytes that we once wrote there,
+ * so it gets a second mapping. Nothing else does, since that slows a copy by up to a third.
  */
 static const char *view;
 
@@ -53,7 +56,9 @@ void parcels_open(void)
     area_size = MIN(MAX_AREA, budget) / CACHE_LINE * CACHE_LINE;
     parcels = host_share(job.local_size * (PARCELS_PER_RANK * sizeof *parcels + area_size));
     areas = (char *)&parcels[job.local_size * PARCELS_PER_RANK];
-    view = (const char *)host_view_again() + (areas - (char *)parcels);
+    const char *preloaded = getenv("LD_PRELOAD");
+    bool is_under_valgrind = preloaded && strstr(preloaded, "vgpreload");
+    view = is_under_valgrind ? (const char *)host_view_again() + (areas - (char *)parcels) : areas;
 }
 
 uint32_t parcel_number(const struct parcel *parcel)
