@@ -66,6 +66,7 @@ program_tests += tests/unit/unit
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_unit_unit_LDADD = libcore.la $(CHECK_LIBS)
 tests_unit_unit_SOURCES = \
+	tests/unit/bulk.c \
 	tests/unit/cpu_quota.c \
 	tests/unit/dims.c \
 	tests/unit/handle.c \

@@ -1,5 +1,7 @@
 #include "coll/shared.h"
 
+struct bulk_habit shared_habit;
+
 int shared_barrier(const struct collective *call, const struct party *party)
 {
     struct board *board = call->comm->board;

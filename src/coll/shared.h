@@ -33,6 +33,15 @@ static inline void shared_check_size(const struct collective *call, int peer, in
     *error = mismatch ? mismatch : *error;
 }
 
+extern struct bulk_habit shared_habit;
+
+/* Packs into what board_reserve() has returned. */
+static inline void shared_write(const struct buffer *buffer, int64_t from, int64_t length,
+                                void *place)
+{
+    buffer_hand_over(buffer, from, length, place, &shared_habit);
+}
+
 /* Large data takes several rounds: short ones to overlap the copies, or few to save switches. */
 static inline int64_t shared_chunk_size(void)
 {

@@ -39,7 +39,7 @@ static int64_t post_equal_blocks(const struct collective *call, struct piece pie
     for (int peer = 0; peer < board->size; peer++) {
         struct buffer block = blocks_at(&call->send, peer);
         if (peer != board->rank)
-            buffer_pack(&block, piece.from, length, data + peer * length);
+            shared_write(&block, piece.from, length, data + peer * length);
     }
     board_post(board, size);
     return size;
@@ -65,7 +65,7 @@ static int64_t post_table(const struct collective *call, struct piece piece)
         struct buffer block = blocks_at(&call->send, peer);
         int64_t size = size_for(call, peer);
         table[peer] = (uint64_t)size << PLACE_BITS | place;
-        buffer_pack(&block, piece.from, length_of(piece, size), (char *)table + place);
+        shared_write(&block, piece.from, length_of(piece, size), (char *)table + place);
         place += length_of(piece, size);
         longest = MAX(longest, size);
     }

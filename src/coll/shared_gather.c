@@ -14,7 +14,7 @@ static int give_block(const struct collective *call, const struct party *party)
     struct board *board = call->comm->board;
     int64_t size = buffer_size(&call->send.buffer);
     int64_t length = fits_board(size) ? size : 0;
-    buffer_pack(&call->send.buffer, 0, length, board_reserve(board, length));
+    shared_write(&call->send.buffer, 0, length, board_reserve(board, length));
     board_post(board, size);
     board_advance(board);
     if (fits_board(size))

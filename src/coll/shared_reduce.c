@@ -28,18 +28,19 @@ static struct range overlap(struct range a, struct range b)
     return (struct range){from, MAX(from, MIN(a.end, b.end))};
 }
 
-static void copy_range(char *to, const char *from, int64_t size)
+static void write_range(char *place, const char *from, int64_t size)
 {
     if (size > 0)
-        memcpy(to, from, size); // NOLINT(clang-analyzer-*): a range of a null buffer is empty
+        bulk_hand_over(place, from, size, &shared_habit);
 }
 
 /* Posts a chunk of the input, but for the part of it that only this rank reads. */
 static void post_input(const struct reduction *r, struct range chunk, struct range private)
 {
     char *data = board_reserve(r->board, range_size(chunk));
-    copy_range(data, r->input + chunk.first, private.first - chunk.first);
-    copy_range(data + (private.end - chunk.first), r->input + private.end, chunk.end - private.end);
+    write_range(data, r->input + chunk.first, private.first - chunk.first);
+    write_range(data + (private.end - chunk.first), r->input + private.end,
+                chunk.end - private.end);
     board_post(r->board, r->size);
 }
 
@@ -96,13 +97,13 @@ static int reduce_chunk_in_slices(const struct reduction *r, struct range chunk)
     if (error)
         return error;
 
-    copy_range(board_reserve(board, range_size(mine)), r->output + mine.first, range_size(mine));
+    write_range(board_reserve(board, range_size(mine)), r->output + mine.first, range_size(mine));
     board_post(board, r->size);
     for (int i = 1; i < board->size; i++) {
         int peer = (board->rank + i) % board->size;
         struct range theirs = slice_of(r, chunk, peer);
-        copy_range(r->output + theirs.first, board_data(board_await(board, peer)),
-                   range_size(theirs));
+        bulk_copy(r->output + theirs.first, board_data(board_await(board, peer)),
+                  range_size(theirs));
     }
     board_advance(board);
     return MPI_SUCCESS;

@@ -32,7 +32,7 @@ int shared_spread(const struct collective *call, const struct party *party)
     for (int64_t from = 0; from == 0 || from < longest; from += chunk) {
         if (writes) {
             int64_t length = MIN(buffer_size(mine) - from, chunk);
-            buffer_pack(mine, from, length, board_reserve(board, length));
+            shared_write(mine, from, length, board_reserve(board, length));
             board_post(board, buffer_size(mine));
         }
         if (from == 0 && call->kind == COLL_ALLGATHER) {

@@ -56,7 +56,7 @@ void buffer_copy(const struct buffer *to, const struct buffer *from)
         ((both_dense || to->type == from->type) && buffer_start(to) == buffer_start(from)))
         return;
     if (buffer_is_plain(to) && buffer_is_plain(from))
-        memmove(buffer_start(to), buffer_start(from), size);
+        bulk_copy(buffer_start(to), buffer_start(from), size);
     else if (buffer_is_plain(to))
         buffer_pack(from, 0, size, buffer_start(to));
     else if (buffer_is_plain(from))

@@ -5,6 +5,7 @@
 
 #include "cuda/memory.h"
 #include "datatype/basic.h"
+#include "datatype/bulk.h"
 #include "datatype/sweep.h"
 
 struct buffer {
@@ -70,7 +71,7 @@ void buffer_sweep(const struct buffer *buffer, int64_t from, int64_t length, voi
 static inline void buffer_pack(const struct buffer *buffer, int64_t from, int64_t length, void *out)
 {
     if (length > 0 && buffer_is_plain(buffer))
-        memcpy(out, buffer_start(buffer) + from, length);
+        bulk_copy(out, buffer_start(buffer) + from, length);
     else if (length > 0)
         buffer_sweep(buffer, from, length, out, SWEEP_PACK);
 }
@@ -79,9 +80,19 @@ static inline void buffer_unpack(const struct buffer *buffer, int64_t from, int6
                                  const void *in)
 {
     if (length > 0 && buffer_is_plain(buffer))
-        memcpy(buffer_start(buffer) + from, in, length);
+        bulk_copy(buffer_start(buffer) + from, in, length);
     else if (length > 0)
         buffer_sweep(buffer, from, length, (void *)in, SWEEP_UNPACK);
+}
+
+/* As buffer_pack(), into memory that another rank will read next. */
+static inline void buffer_hand_over(const struct buffer *buffer, int64_t from, int64_t length,
+                                    void *out, struct bulk_habit *habit)
+{
+    if (length > 0 && buffer_is_plain(buffer))
+        bulk_hand_over(out, buffer_start(buffer) + from, length, habit);
+    else
+        buffer_pack(buffer, from, length, out);
 }
 
 /* A packed copy, for the caller to free. */

@@ -156,7 +156,7 @@ void op_combine(const struct op *op, struct datatype *type, void *out, const cha
     if (size == 0)
         return;
     if (input_count == 1) {
-        memmove(out, inputs[0], size);
+        bulk_copy(out, inputs[0], size);
         return;
     }
     for (int i = 0; sanitizer_is_present() && i <= input_count; i++)

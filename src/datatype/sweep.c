@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/compiler.h"
+#include "datatype/bulk.h"
 #include "datatype/sanitizer.h"
 
 /* Items whose parts are copied column by column are taken this many at a time, to stay in cache. */
@@ -52,7 +53,10 @@ static ALWAYS_INLINE void copy_blocks(struct run run, int64_t size, enum sweep_d
     if (direction == SWEEP_UNPACK)
         b = (struct blocks){memory, run.memory_stride, run.packed, run.packed_stride, run.count};
 
-    if (size > 128 || sanitizer_is_present())
+    if (size > BULK_MIN_COPY)
+        for (; b.count--; b.to += b.to_stride, b.from += b.from_stride)
+            bulk_copy_long(b.to, b.from, size);
+    else if (size > 128 || sanitizer_is_present())
         copy_at_width(b, size, size);
     else if (size >= 64)
         copy_at_width(b, size, 64);

@@ -136,6 +136,7 @@ struct parcel *parcel_claim(int64_t size)
 
 void parcel_fill(struct parcel *parcel, const struct net_op *op, int note_size)
 {
+    static struct bulk_habit habit;
     char *note = areas + parcel->place;
     if (note_size)
         memcpy(note, op->note, note_size);
@@ -148,7 +149,7 @@ void parcel_fill(struct parcel *parcel, const struct net_op *op, int note_size)
     int64_t piece = MAX(MIN_PIECE, MIN(size / PIECES / MIN_PIECE * MIN_PIECE, MAX_PIECE));
     for (int64_t done = 0, length; done < size; done += length) {
         length = MIN(piece, size - done);
-        buffer_pack(&op->buffer, done, length, data + done);
+        buffer_hand_over(&op->buffer, done, length, data + done, &habit);
         atomic_store_explicit(&parcel->filled, done + length, memory_order_release);
     }
 }

@@ -2,7 +2,7 @@
  * UCX's rendezvous moves the data only after the match, and only while its sender is inside MPI.
  * Each of those hand-overs costs a context switch when cores are short. So within a host, a sender
  * leaves a large message in shared memory, as a parcel, and UCX matches a voucher for it
- * (net/voucher.h). A message for which there is no room takes the rendezvous.
+ * (net/voucher.h). UCX itself moves a message for which there is no room.
  */
 #pragma once
 

@@ -7,6 +7,7 @@
 #include "net/worker.h"
 
 struct ticket *ticket_spares;
+int64_t tickets_out;
 struct net_watch *net_fired_watches;
 
 static struct ticket *made;
@@ -27,6 +28,7 @@ void tickets_close(void)
         free((char *)ticket - request_size);
     }
     ticket_spares = NULL;
+    tickets_out = 0;
 }
 
 void ticket_make_spare(void)
@@ -35,7 +37,7 @@ void ticket_make_spare(void)
     struct ticket *ticket = (struct ticket *)(memory + request_size);
     ticket->next_made = made;
     made = ticket;
-    ticket_give_back(ticket);
+    ticket_spares = ticket;
 }
 
 void net_watch(struct net_op *op, struct net_watch *watch)
@@ -52,9 +54,7 @@ void ticket_fire_watch(struct ticket *ticket)
 
 struct net_pending *net_list_pending(size_t *count)
 {
-    *count = 0;
-    for (const struct ticket *ticket = made; ticket; ticket = ticket->next_made)
-        *count += ticket->op != NULL;
+    *count = tickets_out;
     struct net_pending *list = memory_alloc(*count, sizeof *list);
     struct net_pending *next = list;
     for (const struct ticket *ticket = made; ticket; ticket = ticket->next_made)

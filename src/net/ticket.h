@@ -15,6 +15,7 @@ struct ticket {
 };
 
 extern struct ticket *ticket_spares;
+extern int64_t tickets_out;
 
 void tickets_open(void);
 void tickets_close(void);
@@ -35,6 +36,7 @@ static inline struct ticket *ticket_take(struct net_op *op, uint64_t tag, uint64
 {
     struct ticket *ticket = ticket_next();
     ticket_spares = ticket->next_spare;
+    tickets_out++;
     ticket->op = op;
     ticket->pending.tag = tag;
     ticket->pending.mask = mask;
@@ -49,4 +51,5 @@ static inline void ticket_give_back(struct ticket *ticket)
     ticket->op = NULL;
     ticket->next_spare = ticket_spares;
     ticket_spares = ticket;
+    tickets_out--;
 }

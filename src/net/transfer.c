@@ -28,6 +28,7 @@ static int packs_first_up_to;
 static int segments_to_spare;
 
 static bool has_parcels;
+static struct bulk_habit segment_habit;
 
 /* Each few segments take a file descriptor at the receiver. */
 #define MAX_SEGMENTS_HELD_ON_HOST 1024
@@ -71,7 +72,7 @@ static void move(struct net_op *op, size_t offset, size_t length, void *packed,
     if (op->staging)
         staging_move(op->staging, (int64_t)offset, (int64_t)length, packed);
     else if (direction == SWEEP_PACK)
-        buffer_pack(&op->buffer, (int64_t)offset, (int64_t)length, packed);
+        buffer_hand_over(&op->buffer, (int64_t)offset, (int64_t)length, packed, &segment_habit);
     else
         buffer_unpack(&op->buffer, (int64_t)offset, (int64_t)length, packed);
 }
@@ -181,6 +182,14 @@ struct data {
     size_t count;
 };
 
+static ALWAYS_INLINE struct data by_callbacks(struct net_op *op, ucp_request_param_t *param,
+                                              bool is_noted)
+{
+    param->op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
+    param->datatype = is_noted ? noted : swept;
+    return (struct data){op, 1};
+}
+
 /* Only the fields that the mask names are set: clearing the rest would cost more than the send. */
 static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t *param,
                                           bool is_noted)
@@ -191,9 +200,22 @@ static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t
     param->user_data = op;
     if (!is_noted && buffer_is_plain(&op->buffer))
         return (struct data){buffer_start(&op->buffer), buffer_size(&op->buffer)};
-    param->op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
-    param->datatype = is_noted ? noted : swept;
-    return (struct data){op, 1};
+    return by_callbacks(op, param, is_noted);
+}
+
+/* `request` is what UCX has returned for a send with the next ticket. */
+static ALWAYS_INLINE void follow_send(struct net_op *op, ucs_status_ptr_t request, int rank,
+                                      uint64_t tag)
+{
+    if (unlikely(UCS_PTR_IS_ERR(request)))
+        failure_report(UCS_PTR_STATUS(request), "communicate", rank);
+    if (unlikely(request)) {
+        op->state = NET_PENDING;
+        op->request = ticket_take(op, tag, 0, rank);
+        segments_to_spare -= op->holds_segment;
+    } else if (unlikely(op->packed_copy)) {
+        free(op->packed_copy);
+    }
 }
 
 static bool try_send(const void *bytes, size_t size, ucp_ep_h endpoint, uint64_t tag)
@@ -202,23 +224,33 @@ static bool try_send(const void *bytes, size_t size, ucp_ep_h endpoint, uint64_t
     return ucp_tag_send_nbx(endpoint, bytes, size, tag, &at_once) == NULL;
 }
 
-/* Whether all that was sent on it is in the peer's hands. */
-static bool has_left(ucp_ep_h endpoint)
+/* Makes the send `op` complete once all that was sent to `rank` is in its hands. */
+static void complete_on_leaving(struct net_op *op, int rank, uint64_t tag)
 {
-    ucs_status_ptr_t flush = ucp_ep_flush_nbx(endpoint, &(ucp_request_param_t){0});
-    if (UCS_PTR_IS_PTR(flush))
-        ucp_request_free(flush);
-    return !flush;
+    ucp_request_param_t param = {.op_attr_mask =
+                                     UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_REQUEST,
+                                 .request = ticket_next(),
+                                 .cb.send = on_sent};
+    follow_send(op, ucp_ep_flush_nbx(worker_endpoint(rank), &param), rank, tag);
 }
 
-/* False if the message has to take the rendezvous. */
+/* False if UCX has to move the data. */
 static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchronous, int note_size)
 {
     int64_t size = note_size + buffer_size(&op->buffer);
-    struct parcel *parcel = !op->buffer.gpu && voucher_suits(rank) ? parcel_claim(size) : NULL;
+    if (op->buffer.gpu || !voucher_suits(rank))
+        return false;
+    /*
+     * A message that could be eager must not wait for its receive. It gains only from the overlap
+     * of its two copies, and so only if nothing else is on the move.
+     */
+    bool is_eager = size <= packs_first_up_to;
+    if (is_eager &&
+        (synchronous || tickets_out || !invitation_accept(job_local_rank_of(rank), tag)))
+        return false;
+    struct parcel *parcel = parcel_claim(size);
     if (!parcel)
         return false;
-    ucp_ep_h endpoint = worker_endpoint(rank);
     struct ticket *ticket = ticket_take(op, tag, 0, rank);
     ucp_request_param_t param = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK |
                                                  UCP_OP_ATTR_FIELD_REQUEST |
@@ -227,14 +259,15 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
                                  .cb.send = on_sent,
                                  .datatype = voucher_datatype};
     ucs_status_ptr_t request =
-        ucp_tag_send_nbx(endpoint, op, voucher_for_parcel(parcel, size), tag, &param);
+        ucp_tag_send_nbx(worker_endpoint(rank), op, voucher_for_parcel(parcel, size), tag, &param);
     if (UCS_PTR_IS_ERR(request))
         failure_report(UCS_PTR_STATUS(request), "communicate", rank);
     parcel_fill(parcel, op, note_size); /* after its voucher, so that the two copies overlap */
 
     static struct net_op nobodys;
-    if (!synchronous && invitation_accept(job_local_rank_of(rank), tag) && has_left(endpoint)) {
+    if (is_eager || (!synchronous && invitation_accept(job_local_rank_of(rank), tag))) {
         ticket->op = &nobodys;
+        complete_on_leaving(op, rank, tag);
     } else {
         op->state = NET_PENDING;
         op->request = ticket;
@@ -255,9 +288,12 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
 
     int note_size = is_noted ? NET_NOTE_SIZE : 0;
     int64_t size = note_size + buffer_size(&op->buffer);
+    if (unlikely(size > NET_MIN_EAGER) && has_parcels &&
+        send_parcel(op, rank, tag, synchronous, note_size))
+        return;
     if (unlikely(size > packs_first_up_to)) {
-        if (has_parcels && send_parcel(op, rank, tag, synchronous, note_size))
-            return;
+        if (has_parcels && voucher_suits(rank))
+            data = by_callbacks(op, &param, is_noted); /* whose copy is faster than UCX's own */
     } else if (unlikely(data.start == op || synchronous)) {
         static char packed[NET_MAX_EAGER];
         bool takes_voucher = synchronous && segments_to_spare <= 0 && voucher_suits(rank);
@@ -284,15 +320,7 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
     ucs_status_ptr_t request =
         synchronous ? ucp_tag_send_sync_nbx(endpoint, data.start, data.count, tag, &param)
                     : ucp_tag_send_nbx(endpoint, data.start, data.count, tag, &param);
-    if (unlikely(UCS_PTR_IS_ERR(request)))
-        failure_report(UCS_PTR_STATUS(request), "communicate", rank);
-    if (request) {
-        op->state = NET_PENDING;
-        op->request = ticket_take(op, tag, 0, rank);
-        segments_to_spare -= op->holds_segment;
-    } else if (unlikely(op->packed_copy)) {
-        free(op->packed_copy);
-    }
+    follow_send(op, request, rank, tag);
 }
 
 void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
@@ -321,7 +349,7 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
                 : ucp_tag_recv_nbx(worker.ucp, data.start, data.count, tag, mask, &param);
     if (unlikely(UCS_PTR_IS_ERR(request)))
         failure_report(UCS_PTR_STATUS(request), "receive", FAILURE_NO_PEER);
-    if (unlikely(buffer_size(&op->buffer) > packs_first_up_to) && has_parcels &&
+    if (unlikely(buffer_size(&op->buffer) > NET_MIN_EAGER) && has_parcels &&
         op->state == NET_PENDING)
         invitation_post(op->request);
 }

@@ -1,4 +1,4 @@
-/* Messages above the eager limit: those in parcels, and those for which no parcel has room. */
+/* Messages in parcels, and those for which no parcel has room. */
 #include <unistd.h>
 
 #include "test.h"
@@ -80,6 +80,35 @@ static void a_send_waits_for_its_receive(void)
     MPI_Waitall(COUNT_OF(tags), sends, MPI_STATUSES_IGNORE);
 }
 
+/* The posted receive goes to an earlier message, and in some rounds the queue is just full. */
+static void an_eager_send_waits_for_no_receive(void)
+{
+    enum {
+        MEDIUM = 3000
+    };
+    int *data = new_pattern(MEDIUM, 0);
+    for (int earlier = 1; earlier <= 66 && size > 1; earlier += earlier < 50 ? 7 : 1) {
+        MPI_Request request;
+        if (rank == 1)
+            MPI_Irecv(data, MEDIUM, MPI_INT, 0, 0, WORLD, &request);
+        MPI_Barrier(WORLD);
+        if (rank == 0) {
+            for (int i = 0; i < earlier; i++)
+                MPI_Send(data, 1, MPI_INT, 1, 0, WORLD);
+            MPI_Send(data, MEDIUM, MPI_INT, 1, 0, WORLD);
+            MPI_Send(NULL, 0, MPI_INT, 1, 1, WORLD);
+        } else if (rank == 1) {
+            usleep(1000);
+            MPI_Recv(NULL, 0, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE);
+            MPI_Wait(&request, MPI_STATUS_IGNORE);
+            memset(data, 0, MEDIUM * sizeof *data);
+            for (int i = 0; i < earlier; i++)
+                MPI_Recv(data, MEDIUM, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+            EXPECT_PATTERN(data, MEDIUM, 1, 0);
+        }
+    }
+}
+
 /* The two sides take turns outside MPI, where each waits for a flag in shared memory. */
 static void neither_side_needs_the_other_in_mpi(void)
 {
@@ -114,6 +143,7 @@ void run_tests(void)
     bursts_arrive_whole();
     truncation_loses_only_that_message();
     a_send_waits_for_its_receive();
+    an_eager_send_waits_for_no_receive();
     if (!spans_hosts() && size > 1 && !getenv("UCX_TLS"))
         neither_side_needs_the_other_in_mpi();
 }

@@ -6,6 +6,7 @@ int main(void)
 {
     TCase *tests = tcase_create("core");
     tcase_set_timeout(tests, 60);
+    add_bulk_tests(tests);
     add_cpu_quota_tests(tests);
     add_dims_tests(tests);
     add_handle_tests(tests);

@@ -3,6 +3,7 @@
 
 #include <check.h>
 
+void add_bulk_tests(TCase *tests);
 void add_cpu_quota_tests(TCase *tests);
 void add_dims_tests(TCase *tests);
 void add_handle_tests(TCase *tests);
