@@ -166,8 +166,9 @@ static int64_t claim_outbox(struct board *board, int64_t size)
 
 void *board_reserve(struct board *board, int64_t size)
 {
-    if (board->round > BOARD_RING)
-        await_readers(board, board->round - BOARD_RING);
+    /* Each look at a reader's cursor holds that reader up, so wait for room for several rounds. */
+    if (!board_has_room(board, board->round))
+        await_readers(board, board->round - BOARD_RING + BOARD_RING / 8);
     struct board_slot *slot = &board->row[board->rank];
     slot->is_in_outbox = size > BOARD_INLINE_SIZE;
     if (slot->is_in_outbox)

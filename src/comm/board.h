@@ -94,6 +94,18 @@ static inline void board_leave(struct board *board)
 /* Returns where to write this round's `size` bytes, at most outboxes.max_post, before posting. */
 void *board_reserve(struct board *board, int64_t size);
 
+/* Whether all ranks are known to be done with what the slots of that round held before. */
+static inline bool board_has_room(const struct board *board, uint64_t round)
+{
+    return round <= board->finished_by_all + BOARD_RING;
+}
+
+static inline const struct board_slot *board_slot_ahead(const struct board *board, int rank,
+                                                        int rounds)
+{
+    return &board->slots[(board->round - 1 + rounds) % BOARD_RING * board->size + rank];
+}
+
 static inline void board_post(struct board *board, int64_t size)
 {
     struct board_slot *slot = &board->row[board->rank];
@@ -102,13 +114,9 @@ static inline void board_post(struct board *board, int64_t size)
     slot->size = size;
     slot->caller = site_now.caller;
     atomic_store_explicit(&slot->round, board->round, memory_order_release);
-    /*
-     * A writer that runs ahead would otherwise wait for every slot, at presence_notify()'s fence.
-     * Readers may be polling the next slot, so this is the one after.
-     */
-    if (host.crowded)
-        prefetch_to_write(
-            &board->slots[(board->round + 1) % BOARD_RING * board->size + board->rank]);
+    /* A writer that runs ahead would wait for every slot. Readers may be polling the next one. */
+    if (board_has_room(board, board->round + 2))
+        prefetch_to_write(board_slot_ahead(board, board->rank, 2));
     presence_notify();
 }
 
@@ -120,6 +128,8 @@ static inline const struct board_slot *board_await(const struct board *board, in
     const struct board_slot *slot = &board->row[rank];
     if (atomic_load_explicit(&slot->round, memory_order_acquire) < board->round)
         board_wait_for_post(board, rank);
+    else /* the writer may be well ahead; if not, we still have that line */
+        __builtin_prefetch(board_slot_ahead(board, rank, 3));
     return slot;
 }
 
