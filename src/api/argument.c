@@ -61,25 +61,25 @@ int arg_explain_handle(const char *name, const void *handle, enum handle_kind ki
                      (uintptr_t)handle, kinds[kind].noun);
 }
 
-int arg_explain_buffer(struct buffer_names names, const void *start, int64_t count,
-                       MPI_Datatype type)
+int arg_explain_buffer(const char *start_name, const char *count_name, const char *type_name,
+                       const void *start, int64_t count, MPI_Datatype type)
 {
     struct call call = {0};
-    arg_not_negative(&call, names.count, count, MPI_ERR_COUNT);
-    const struct datatype *found = arg_type(&call, names.type, type);
-    REQUIRE(&call, found->committed, MPI_ERR_TYPE, "%s needs MPI_Type_commit first", names.type);
+    arg_not_negative(&call, count_name, count, MPI_ERR_COUNT);
+    const struct datatype *found = arg_type(&call, type_name, type);
+    REQUIRE(&call, found->committed, MPI_ERR_TYPE, "%s needs MPI_Type_commit first", type_name);
     REQUIRE(&call, count <= found->max_count, MPI_ERR_COUNT,
-            "%s = %" PRId64 " of %s is more than any memory holds", names.count, count,
+            "%s = %" PRId64 " of %s is more than any memory holds", count_name, count,
             datatype_label(found));
     REQUIRE(&call, start != MPI_IN_PLACE, MPI_ERR_BUFFER, "%s cannot be MPI_IN_PLACE here",
-            names.start);
-    REQUIRE(&call, start, MPI_ERR_BUFFER, "%s is a null pointer, but %s = %" PRId64, names.start,
-            names.count, count);
+            start_name);
+    REQUIRE(&call, start, MPI_ERR_BUFFER, "%s is a null pointer, but %s = %" PRId64, start_name,
+            count_name, count);
     REQUIRE(&call, (uintptr_t)start < 4096, MPI_ERR_BUFFER,
-            "the displacements of %s lead from %s = %p to no address", names.type, names.start,
+            "the displacements of %s lead from %s = %p to no address", type_name, start_name,
             start);
-    REQUIRE(&call, false, MPI_ERR_BUFFER, "%s = %p is not an address; is an & missing?",
-            names.start, start);
+    REQUIRE(&call, false, MPI_ERR_BUFFER, "%s = %p is not an address; is an & missing?", start_name,
+            start);
     return call.error;
 }
 

@@ -38,8 +38,8 @@ const char *arg_null_name(const void *handle, enum handle_kind kind);
 /* These describe what is wrong, and return the error class, which is never MPI_SUCCESS. */
 COLD int arg_explain_phase(void);
 COLD int arg_explain_handle(const char *name, const void *handle, enum handle_kind kind);
-COLD int arg_explain_buffer(struct buffer_names names, const void *start, int64_t count,
-                            MPI_Datatype type);
+COLD int arg_explain_buffer(const char *start_name, const char *count_name, const char *type_name,
+                            const void *start, int64_t count, MPI_Datatype type);
 
 static inline void call_reject(struct call *call, int error)
 {
@@ -179,12 +179,15 @@ static ALWAYS_INLINE struct buffer arg_buffer(struct call *call, const struct bu
         /* Programs pass no type where they pass no data, and other MPIs let them. */
         if (count == 0 && type == MPI_DATATYPE_NULL && runtime.phase == RUNTIME_RUNNING)
             return buffer_of_bytes(start, 0);
-        call_reject(call, arg_explain_buffer(*names, start, count, type));
+        call_reject(
+            call, arg_explain_buffer(names->start, names->count, names->type, start, count, type));
     }
     if (call_ok(call))
         buffer_locate(&buffer);
-    if (call_ok(call) && unlikely(settings.check))
-        storage_check(&buffer, names->start);
+    if (call_ok(call) && unlikely(settings.check)) {
+        struct buffer copy = buffer; /* so that the original can stay in registers */
+        storage_check(&copy, names->start);
+    }
     return buffer;
 }
 

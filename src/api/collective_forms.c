@@ -9,8 +9,8 @@ COLD static int explain_block(const struct side *side, int peer, const void *sta
     snprintf(count_name, sizeof count_name, "%s", arg_item_name(side->names.count, peer));
     const char *type_name =
         side->has_types ? arg_item_name(side->names.type, peer) : side->names.type;
-    return arg_explain_buffer((struct buffer_names){side->names.start, count_name, type_name},
-                              start, numbers_at(side->counts, peer), type);
+    return arg_explain_buffer(side->names.start, count_name, type_name, start,
+                              numbers_at(side->counts, peer), type);
 }
 
 /* The blocks are parts of one allocation, but its base need not be. */

@@ -41,7 +41,7 @@ static int close_batch(const struct batch *batch)
 }
 
 /* NULL for a null or inactive request. Also for the second copy of one that was listed twice. */
-static struct request *active_request(const struct batch *batch, int index)
+static ALWAYS_INLINE struct request *active_request(const struct batch *batch, int index)
 {
     struct request *request = handle_find(batch->handles[index], HANDLE_REQUEST);
     return request && request->active ? request : NULL;
@@ -54,6 +54,12 @@ static void report_nothing(MPI_Status *status)
         status->MPI_ERROR = MPI_SUCCESS;
 }
 
+COLD static void cite_origin(const struct request *request)
+{
+    if (call_errors_are_fatal(request->comm))
+        error_cite(SITE_ROW(handle_origin(request->handle), "began the request"));
+}
+
 COLD static void note_failure(struct batch *batch, int index, struct comm *comm, int error)
 {
     if (batch->call.comm)
@@ -64,12 +70,12 @@ COLD static void note_failure(struct batch *batch, int index, struct comm *comm,
 }
 
 /* Takes the result of a complete request, and returns its error. */
-static int harvest(struct batch *batch, int index, struct request *request, MPI_Status *status)
+static ALWAYS_INLINE int harvest(struct batch *batch, int index, struct request *request,
+                                 MPI_Status *status)
 {
     int error = request->ops->result(request, status);
     if (unlikely(error)) {
-        if (call_errors_are_fatal(request->comm))
-            error_cite(SITE_ROW(handle_origin(request->handle), "began the request"));
+        cite_origin(request);
         note_failure(batch, index, request->comm, error);
     }
     if (batch->manner == PEEK)
@@ -88,20 +94,26 @@ static int harvest(struct batch *batch, int index, struct request *request, MPI_
     return later_error ? later_error : error;
 }
 
+/* Sets MPI_ERROR in the statuses from `first` on, of which the one at `last` has `error`. */
+COLD static void put_errors(struct batch *batch, MPI_Status *statuses, int first, int last,
+                            int error)
+{
+    /* Now, with the true class: the other requests may never complete. */
+    if (call_errors_are_fatal(batch->call.comm))
+        call_end(&batch->call);
+    batch->call.error = MPI_ERR_IN_STATUS;
+    for (int i = first; statuses && i <= last; i++)
+        statuses[i].MPI_ERROR = i == last ? error : MPI_SUCCESS;
+}
+
 /* As harvest(), for calls with many statuses. They get MPI_ERROR only once something has failed. */
-static void harvest_into(struct batch *batch, int index, struct request *request,
-                         MPI_Status *statuses, int place)
+static ALWAYS_INLINE void harvest_into(struct batch *batch, int index, struct request *request,
+                                       MPI_Status *statuses, int place)
 {
     bool had_failed = batch->failed >= 0;
     int error = harvest(batch, index, request, statuses ? &statuses[place] : NULL);
-    if (likely(batch->failed < 0))
-        return;
-    if (call_errors_are_fatal(batch->call.comm))
-        call_end(
-            &batch->call); /* now, with the true class: the other requests may never complete */
-    batch->call.error = MPI_ERR_IN_STATUS;
-    for (int i = had_failed ? place : 0; statuses && i <= place; i++)
-        statuses[i].MPI_ERROR = i == place ? error : MPI_SUCCESS;
+    if (unlikely(batch->failed >= 0))
+        put_errors(batch, statuses, had_failed ? place : 0, place, error);
 }
 
 #define NONE_COMPLETE (-1)
@@ -184,7 +196,7 @@ static bool all_complete(const struct batch *batch)
     return true;
 }
 
-static int complete_all(struct batch batch, int *flag, MPI_Status *statuses)
+static ALWAYS_INLINE int complete_all(struct batch batch, int *flag, MPI_Status *statuses)
 {
     CALL_REPORT(&batch.call, flag,
                 batch.manner == WAIT || all_complete(&batch) ||

@@ -13,25 +13,25 @@ static void hold(const struct leg *leg)
     datatype_retain(leg->buffer.type);
 }
 
-static int end_holding(const struct call *call, const struct leg *leg)
+static int end_holding(const char *function, const struct leg *leg, int error)
 {
     datatype_release(leg->buffer.type);
-    return call_end_releasing(call, leg->route.comm);
+    return call_end_releasing(&(struct call){function, leg->route.comm, error}, leg->route.comm);
 }
 
 /* Out of line and by value, so that other jobs keep their arguments in registers. */
-static NEVER_INLINE int observed_send(struct call call, struct leg leg, enum send_mode mode)
+static NEVER_INLINE int observed_send(const char *function, struct leg leg, enum send_mode mode)
 {
     hold(&leg);
-    call.error = settings.watched ? watched_send(leg, mode) : p2p_send(&leg, mode);
-    return end_holding(&call, &leg);
+    return end_holding(function, &leg,
+                       settings.watched ? watched_send(leg, mode) : p2p_send(&leg, mode));
 }
 
-static NEVER_INLINE int observed_receive(struct call call, struct leg leg, MPI_Status *status)
+static NEVER_INLINE int observed_receive(const char *function, struct leg leg, MPI_Status *status)
 {
     hold(&leg);
-    call.error = settings.watched ? watched_receive(leg, status) : p2p_receive(&leg, status);
-    return end_holding(&call, &leg);
+    return end_holding(function, &leg,
+                       settings.watched ? watched_receive(leg, status) : p2p_receive(&leg, status));
 }
 
 static ALWAYS_INLINE int send(struct call call, enum send_mode mode, const void *buf,
@@ -40,7 +40,7 @@ static ALWAYS_INLINE int send(struct call call, enum send_mode mode, const void 
 {
     struct leg leg = arg_leg(&call, buf, count, datatype, dest, tag, comm, false);
     if (call_ok(&call) && observer_is_enabled())
-        return observed_send(call, leg, mode);
+        return observed_send(call.function, leg, mode);
     if (call_ok(&call))
         call.error = p2p_send(&leg, mode);
     return call_end(&call);
@@ -52,10 +52,10 @@ static ALWAYS_INLINE int send_later(struct call call, enum send_mode mode, bool 
 {
     struct leg leg = arg_leg(&call, buf, count, datatype, dest, tag, comm, false);
     ARG_POINTER(&call, request);
-    if (call_ok(&call))
-        call.error = request_issue(unlikely(settings.watched) ? watched_send_request(leg, mode)
-                                                              : p2p_send_request(&leg, mode),
-                                   persistent, request);
+    if (call_ok(&call) && unlikely(settings.watched))
+        call.error = request_issue(watched_send_request(leg, mode), persistent, request);
+    else if (call_ok(&call))
+        call.error = p2p_issue_send(&leg, mode, persistent, request);
     return call_end(&call);
 }
 
@@ -80,7 +80,7 @@ static ALWAYS_INLINE int receive(struct call call, void *buf, MPI_Count count,
 {
     struct leg leg = arg_leg(&call, buf, count, datatype, source, tag, comm, true);
     if (call_ok(&call) && observer_is_enabled())
-        return observed_receive(call, leg, status);
+        return observed_receive(call.function, leg, status);
     if (call_ok(&call))
         call.error = p2p_receive(&leg, status);
     return call_end(&call);
@@ -92,10 +92,10 @@ static ALWAYS_INLINE int receive_later(struct call call, bool persistent, void *
 {
     struct leg leg = arg_leg(&call, buf, count, datatype, source, tag, comm, true);
     ARG_POINTER(&call, request);
-    if (call_ok(&call))
-        call.error = request_issue(unlikely(settings.watched) ? watched_receive_request(leg)
-                                                              : p2p_receive_request(&leg),
-                                   persistent, request);
+    if (call_ok(&call) && unlikely(settings.watched))
+        call.error = request_issue(watched_receive_request(leg), persistent, request);
+    else if (call_ok(&call))
+        call.error = p2p_issue_receive(&leg, persistent, request);
     return call_end(&call);
 }
 

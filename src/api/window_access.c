@@ -41,7 +41,8 @@ static struct buffer arg_target_buffer(struct call *call, const struct buffer_na
         return buffer_of_bytes(NULL, 0);
     struct datatype *type = handle_find(datatype, HANDLE_DATATYPE);
     if (call_ok(call) && !count_is_valid(count, type))
-        call_reject(call, arg_explain_buffer(*names, NULL, count, datatype));
+        call_reject(call, arg_explain_buffer(names->start, names->count, names->type, NULL, count,
+                                             datatype));
     return type ? (struct buffer){.count = count, .type = type} : buffer_of_bytes(NULL, 0);
 }
 

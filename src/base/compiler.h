@@ -10,6 +10,7 @@
 #define COLD __attribute__((cold, noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
+#define FLATTENED __attribute__((flatten)) /* all that it calls is inlined */
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
 #define CACHE_LINE 64

@@ -11,7 +11,7 @@ static void create_table(void)
     handle_table.count = HANDLE_PREDEFINED_COUNT;
 }
 
-COLD static void add_unused_slot(void)
+void handle_add_unused_slot(void)
 {
     if (!handle_table.slots)
         create_table();
@@ -21,41 +21,11 @@ COLD static void add_unused_slot(void)
     handle_table.slots[handle_table.first_unused] = (struct handle_slot){.generation = 1};
 }
 
-static void *handle_of(uint32_t index)
-{
-    return (void *)((uintptr_t)handle_table.slots[index].generation << 32 | index);
-}
-
-void *handle_open(enum handle_kind kind, void *object)
-{
-    if (!handle_table.first_unused)
-        add_unused_slot();
-    uint32_t index = handle_table.first_unused;
-    struct handle_slot *slot = &handle_table.slots[index];
-    handle_table.first_unused = slot->next_unused;
-    slot->kind = kind;
-    slot->object = object;
-    slot->origin = site_now;
-    return handle_of(index);
-}
-
 void handle_open_predefined(const void *handle, enum handle_kind kind, void *object)
 {
     if (!handle_table.slots)
         create_table();
     handle_table.slots[(uintptr_t)handle] = (struct handle_slot){.kind = kind, .object = object};
-}
-
-void handle_close(const void *handle)
-{
-    uint32_t index = (uint32_t)(uintptr_t)handle;
-    struct handle_slot *slot = &handle_table.slots[index];
-    slot->kind = HANDLE_UNUSED;
-    if (handle_is_predefined(handle))
-        return;
-    slot->generation++;
-    slot->next_unused = handle_table.first_unused;
-    handle_table.first_unused = index;
 }
 
 void handle_retire_all_but(unsigned kinds)
@@ -69,7 +39,7 @@ void *handle_next(const void *previous, enum handle_kind kind)
 {
     for (uint32_t index = (uint32_t)(uintptr_t)previous + 1; index < handle_table.count; index++)
         if (handle_table.slots[index].kind == kind)
-            return handle_of(index);
+            return handle_at(index);
     return NULL;
 }
 
@@ -92,5 +62,5 @@ int handle_to_int(const void *handle)
 
 void *handle_from_int(int index)
 {
-    return is_allocated(index) ? handle_of(index) : (void *)(intptr_t)index;
+    return is_allocated(index) ? handle_at(index) : (void *)(intptr_t)index;
 }

@@ -74,9 +74,39 @@ static inline bool handle_is_predefined(const void *handle)
     return (uintptr_t)handle < HANDLE_PREDEFINED_COUNT;
 }
 
-void *handle_open(enum handle_kind kind, void *object);
+static inline void *handle_at(uint32_t index)
+{
+    return (void *)((uintptr_t)handle_table.slots[index].generation << 32 | index);
+}
+
+COLD void handle_add_unused_slot(void);
+
+static inline void *handle_open(enum handle_kind kind, void *object)
+{
+    if (unlikely(!handle_table.first_unused))
+        handle_add_unused_slot();
+    uint32_t index = handle_table.first_unused;
+    struct handle_slot *slot = &handle_table.slots[index];
+    handle_table.first_unused = slot->next_unused;
+    slot->kind = kind;
+    slot->object = object;
+    slot->origin = site_now;
+    return handle_at(index);
+}
+
 void handle_open_predefined(const void *handle, enum handle_kind kind, void *object);
-void handle_close(const void *handle);
+
+static inline void handle_close(const void *handle)
+{
+    uint32_t index = (uint32_t)(uintptr_t)handle;
+    struct handle_slot *slot = &handle_table.slots[index];
+    slot->kind = HANDLE_UNUSED;
+    if (unlikely(handle_is_predefined(handle)))
+        return;
+    slot->generation++;
+    slot->next_unused = handle_table.first_unused;
+    handle_table.first_unused = index;
+}
 
 /*
  * Invalidates the handles of every kind whose bit is not in `kinds`. The table still points to

@@ -202,10 +202,8 @@ void job_leave(void)
     job.local_ranks = NULL;
 }
 
-int job_local_rank_of(int rank)
+int job_search_local_ranks(int rank)
 {
-    if (!job_spans_hosts())
-        return rank;
     const int *found = bsearch(&rank, job.local_ranks, job.local_size, sizeof rank, compare_ranks);
     return found ? (int)(found - job.local_ranks) : -1;
 }

@@ -28,8 +28,13 @@ bool job_was_launched(void);
 void job_join(void);
 void job_leave(void);
 
+int job_search_local_ranks(int rank);
+
 /* The place of `rank` among this host's ranks, or -1 if it is on another host. */
-int job_local_rank_of(int rank);
+static inline int job_local_rank_of(int rank)
+{
+    return job_spans_hosts() ? job_search_local_ranks(rank) : rank;
+}
 
 /* Keys carry our version, so a rank that runs another finds nothing, and ends the job. */
 #define JOB_KEY(name) "mpi-lite." PACKAGE_VERSION "." name

@@ -49,7 +49,11 @@ cuda_context buffer_query_gpu(const struct buffer *buffer);
 /* Sets `gpu`, for a buffer of the user's. */
 static inline void buffer_locate(struct buffer *buffer)
 {
-    buffer->gpu = cuda_may_be_loaded() ? buffer_query_gpu(buffer) : NULL;
+    buffer->gpu = NULL;
+    if (cuda_may_be_loaded()) {
+        struct buffer copy = *buffer; /* so that the original can stay in registers */
+        buffer->gpu = buffer_query_gpu(&copy);
+    }
 }
 
 static inline char *buffer_start(const struct buffer *buffer)

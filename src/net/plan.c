@@ -124,7 +124,7 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
     set(plan, "RX_MPOOL_SIZES", "64,256,1k,4k,8k,16k");
     digest(plan, set(plan, "MM_FIFO_SIZE", "%d", pool->elements));
     /* By default, up to half of a FIFO that has been read still looks full to its senders. */
-    set(plan, "MM_FIFO_RELEASE_FACTOR", "0.125");
+    set(plan, "MM_FIFO_RELEASE_FACTOR", "0");
     digest(plan, set(plan, "MM_FIFO_ELEM_SIZE", "%d", pool->eager_limit + HEADROOM));
     digest(plan, set(plan, "MM_SEG_SIZE", "%d", pool->segment_size + HEADROOM));
     /* Otherwise a nearly full /dev/shm turns posix off between two of UCX's own questions. */

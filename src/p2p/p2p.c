@@ -27,7 +27,7 @@ static struct transfer *transfer_of(const struct request *request)
     return CONTAINER_OF(request, struct transfer, request);
 }
 
-static struct transfer *new_transfer(const struct request_ops *ops, const struct leg *leg)
+static inline struct transfer *new_transfer(const struct request_ops *ops, const struct leg *leg)
 {
     struct transfer *transfer;
     if (likely(spares)) {
@@ -84,7 +84,7 @@ static void cancel(struct request *request)
     net_cancel(&transfer_of(request)->op);
 }
 
-static int start_send(struct request *request)
+static inline int start_send(struct request *request)
 {
     struct transfer *send = transfer_of(request);
     return p2p_start_send(&send->op, &send->route, send->mode);
@@ -99,7 +99,13 @@ struct request *p2p_send_request(const struct leg *send, enum send_mode mode)
     return &transfer->request;
 }
 
-static int start_receive(struct request *request)
+FLATTENED int p2p_issue_send(const struct leg *send, enum send_mode mode, bool persistent,
+                             MPI_Request *handle)
+{
+    return request_issue_by(start_send, p2p_send_request(send, mode), persistent, handle);
+}
+
+static inline int start_receive(struct request *request)
 {
     struct transfer *receive = transfer_of(request);
     message_receive(&receive->op, &receive->route);
@@ -116,6 +122,11 @@ struct request *p2p_receive_request(const struct leg *receive)
     static const struct request_ops ops = {start_receive, is_complete, receive_result, cancel,
                                            destroy};
     return &new_transfer(&ops, receive)->request;
+}
+
+FLATTENED int p2p_issue_receive(const struct leg *receive, bool persistent, MPI_Request *handle)
+{
+    return request_issue_by(start_receive, p2p_receive_request(receive), persistent, handle);
 }
 
 struct request *p2p_receive_int_request(const struct route *route, const int **value)

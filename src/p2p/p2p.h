@@ -71,6 +71,11 @@ struct request *p2p_send_request(const struct leg *send, enum send_mode mode);
 struct request *p2p_receive_request(const struct leg *receive);
 struct request *p2p_matched_request(const struct buffer *buffer, MPI_Message message);
 
+/* The first two with request_issue(), in fewer instructions. */
+int p2p_issue_send(const struct leg *send, enum send_mode mode, bool persistent,
+                   MPI_Request *handle);
+int p2p_issue_receive(const struct leg *receive, bool persistent, MPI_Request *handle);
+
 /* The int is the request's own, so the request may be freed while it is pending. */
 struct request *p2p_receive_int_request(const struct route *route, const int **value);
 

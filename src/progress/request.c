@@ -1,6 +1,5 @@
 #include "progress/request.h"
 
-#include "base/handle.h"
 #include "progress/status.h"
 #include "progress/wait.h"
 
@@ -16,29 +15,8 @@ int request_empty_result(struct request *request, MPI_Status *status)
     return MPI_SUCCESS;
 }
 
-int request_start(struct request *request)
+void request_wait_for_pending(const struct request *request)
 {
-    int error = request->ops->start(request);
-    request->active = !error;
-    return error;
-}
-
-int request_issue(struct request *request, bool persistent, MPI_Request *handle)
-{
-    request->persistent = persistent;
-    request->active = request->generalized = false;
-    int error = persistent ? MPI_SUCCESS : request_start(request);
-    if (error)
-        request->ops->destroy(request);
-    else
-        *handle = request->handle = handle_open(HANDLE_REQUEST, request);
-    return error;
-}
-
-void request_wait(const struct request *request)
-{
-    if (request_is_complete(request))
-        return;
     struct wait wait = {.subject = {SUBJECT_REQUEST, .object = request}};
     do {
         wait.peer = request->peer; /* a collective's changes with every round */
@@ -73,15 +51,9 @@ static void sweep_orphans(void)
     orphan_limit = 2 * orphan_count;
 }
 
-void request_free(struct request *request)
+void request_abandon_active(struct request *request)
 {
-    handle_close(request->handle);
-    request_abandon(request);
-}
-
-void request_abandon(struct request *request)
-{
-    if (!request->active || request_is_complete(request)) {
+    if (request_is_complete(request)) {
         request->ops->destroy(request);
         return;
     }
