@@ -11,7 +11,7 @@
 /* Room for UCX's own headers in a FIFO element or a segment. */
 #define HEADROOM 64
 
-#define TCP_SEGMENT (128 * KIB)
+#define TCP_SEGMENT (512 * KIB)
 
 /* UCX zeroes its pools at start-up, so their size on a host costs time as well as space. */
 #define HOST_POOL_BUDGET (72 * MIB)
