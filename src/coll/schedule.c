@@ -60,11 +60,19 @@ struct schedule {
     void (*release_owned)(void *object);
 };
 
+/* The last one that ended, with the room for its steps. Growing that anew would take a fifth of a
+ * small call. */
+static struct schedule *spare;
+
 struct schedule *schedule_new(struct party party)
 {
-    struct schedule *schedule = memory_alloc(1, sizeof *schedule);
-    *schedule = (struct schedule){
-        .request.comm = comm_retain(party.comm), .party = party, .site = site_now};
+    struct schedule *schedule = spare ? spare : memory_zeroed(1, sizeof *schedule);
+    spare = NULL;
+    *schedule = (struct schedule){.request.comm = comm_retain(party.comm),
+                                  .party = party,
+                                  .steps = schedule->steps,
+                                  .capacity = schedule->capacity,
+                                  .site = site_now};
     logbook_add(party.comm, party.channel, party.tag, party.label);
     return schedule;
 }
@@ -76,8 +84,9 @@ struct party *schedule_party(struct schedule *schedule)
 
 static struct step *add_step(struct schedule *schedule, int kind)
 {
-    schedule->steps = memory_grow(schedule->steps, &schedule->capacity, schedule->count + 1,
-                                  sizeof *schedule->steps);
+    if (unlikely(schedule->count == schedule->capacity))
+        schedule->steps = memory_grow(schedule->steps, &schedule->capacity, schedule->count + 1,
+                                      sizeof *schedule->steps);
     struct step *step = &schedule->steps[schedule->count++];
     step->kind = kind;
     return step;
@@ -296,6 +305,15 @@ static void release_step(struct step *step)
     }
 }
 
+void schedules_drop_spare(void)
+{
+    if (!spare)
+        return;
+    free(spare->steps);
+    free(spare);
+    spare = NULL;
+}
+
 static void destroy(struct request *request)
 {
     struct schedule *schedule = schedule_of(request);
@@ -309,9 +327,9 @@ static void destroy(struct request *request)
     if (schedule->owned)
         schedule->release_owned(schedule->owned);
     comm_release(request->comm);
-    free(schedule->steps);
     free(schedule->error_details);
-    free(schedule);
+    schedules_drop_spare();
+    spare = schedule;
 }
 
 struct request *schedule_finish(struct schedule *schedule)

@@ -96,3 +96,6 @@ bool schedule_pending_leg(const struct request *request, struct pending_leg *leg
 /* Copies this rank's block for itself, and checks its size as if it were a message. */
 int schedule_copy_own(const struct party *party, const struct buffer *to,
                       const struct buffer *from);
+
+/* At shutdown. */
+void schedules_drop_spare(void);

@@ -15,6 +15,7 @@
 #include "coll/audit.h"
 #include "coll/collective.h"
 #include "coll/logbook.h"
+#include "coll/schedule.h"
 #include "comm/board.h"
 #include "cuda/kinds.h"
 #include "diagnose/deadlock.h"
@@ -133,6 +134,7 @@ static void finish(void)
     leftovers_warn_of_messages();
     net_stop();
 
+    schedules_drop_spare();
     p2p_close();
     boards_detach();
     comms_close();
