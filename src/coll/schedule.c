@@ -60,8 +60,7 @@ struct schedule {
     void (*release_owned)(void *object);
 };
 
-/* The last one that ended, with the room for its steps. Growing that anew would take a fifth of a
- * small call. */
+/* The last to end, with its room for steps: growing that takes a fifth of a small call. */
 static struct schedule *spare;
 
 struct schedule *schedule_new(struct party party)

@@ -102,8 +102,8 @@ static int reduce_chunk_in_slices(const struct reduction *r, struct range chunk)
     for (int i = 1; i < board->size; i++) {
         int peer = (board->rank + i) % board->size;
         struct range theirs = slice_of(r, chunk, peer);
-        bulk_copy(r->output + theirs.first, board_data(board_await(board, peer)),
-                  range_size(theirs));
+        struct buffer place = buffer_of_bytes(r->output + theirs.first, range_size(theirs));
+        buffer_unpack(&place, 0, place.count, board_data(board_await(board, peer)));
     }
     board_advance(board);
     return MPI_SUCCESS;

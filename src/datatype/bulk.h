@@ -23,8 +23,7 @@ static inline void bulk_copy(void *to, const void *from, int64_t size)
  * What a writer has learnt of some shared memory that it fills again and again. If its readers
  * share no cache with it, an ordinary store must first fetch the line from them, and it is twice as
  * fast to stream past the caches. If they do, that is twice as slow. No topology says which holds,
- * since ranks and virtual CPUs move, so the writer times both ways now and then. It starts as
- * zeroes.
+ * since ranks and virtual CPUs move, so the writer times both ways now and then.
  */
 struct bulk_habit {
     int64_t until_trial; /* bytes */

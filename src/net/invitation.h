@@ -14,4 +14,4 @@ void invitation_post(struct ticket *ticket);
 void invitation_withdraw(struct ticket *ticket);
 
 /* Whether that rank invites a message with this tag. Each invitation serves once. */
-bool invitation_accept(int local_rank, uint64_t tag);
+bool invitation_accept(int local_rank, uint64_t tag, bool only_if_awaited);

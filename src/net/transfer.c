@@ -241,12 +241,13 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
     if (op->buffer.gpu || !voucher_suits(rank))
         return false;
     /*
-     * A message that could be eager must not wait for its receive. It gains only from the overlap
-     * of its two copies, and so only if nothing else is on the move.
+     * A message that could be eager must wait neither for its receive, nor for a peer outside MPI,
+     * as a pair's first voucher does. All that it gains is the overlap of its two copies, so it has
+     * to be awaited, and alone.
      */
+    int peer = job_local_rank_of(rank);
     bool is_eager = size <= packs_first_up_to;
-    if (is_eager &&
-        (synchronous || tickets_out || !invitation_accept(job_local_rank_of(rank), tag)))
+    if (is_eager && (synchronous || tickets_out || !invitation_accept(peer, tag, true)))
         return false;
     struct parcel *parcel = parcel_claim(size);
     if (!parcel)
@@ -265,7 +266,7 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
     parcel_fill(parcel, op, note_size); /* after its voucher, so that the two copies overlap */
 
     static struct net_op nobodys;
-    if (is_eager || (!synchronous && invitation_accept(job_local_rank_of(rank), tag))) {
+    if (is_eager || (!synchronous && invitation_accept(peer, tag, false))) {
         ticket->op = &nobodys;
         complete_on_leaving(op, rank, tag);
     } else {

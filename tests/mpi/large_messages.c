@@ -3,7 +3,8 @@
 
 #include "test.h"
 
-#define LARGE 10000 /* ints */
+#define MEDIUM 3000 /* ints, which are sent eagerly */
+#define LARGE 10000
 
 /* Every rank works out the same counts, most of them small and a few past any parcel. */
 static int count_for(int sender, int round, int index)
@@ -83,24 +84,18 @@ static void a_send_waits_for_its_receive(void)
 /* The posted receive goes to an earlier message, and in some rounds the queue is just full. */
 static void an_eager_send_waits_for_no_receive(void)
 {
-    enum {
-        MEDIUM = 3000
-    };
     int *data = new_pattern(MEDIUM, 0);
     for (int earlier = 1; earlier <= 66 && size > 1; earlier += earlier < 50 ? 7 : 1) {
-        MPI_Request request;
-        if (rank == 1)
-            MPI_Irecv(data, MEDIUM, MPI_INT, 0, 0, WORLD, &request);
         MPI_Barrier(WORLD);
         if (rank == 0) {
+            usleep(3000); /* until the receiver sleeps, and so is slow to take the first */
             for (int i = 0; i < earlier; i++)
                 MPI_Send(data, 1, MPI_INT, 1, 0, WORLD);
             MPI_Send(data, MEDIUM, MPI_INT, 1, 0, WORLD);
             MPI_Send(NULL, 0, MPI_INT, 1, 1, WORLD);
         } else if (rank == 1) {
-            usleep(1000);
+            MPI_Recv(data, MEDIUM, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
             MPI_Recv(NULL, 0, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE);
-            MPI_Wait(&request, MPI_STATUS_IGNORE);
             memset(data, 0, MEDIUM * sizeof *data);
             for (int i = 0; i < earlier; i++)
                 MPI_Recv(data, MEDIUM, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
@@ -109,16 +104,44 @@ static void an_eager_send_waits_for_no_receive(void)
     }
 }
 
-/* The two sides take turns outside MPI, where each waits for a flag in shared memory. */
+/* A flag in shared memory, by which the two sides take turns outside MPI. */
+static _Atomic int *new_stage(MPI_Win *window)
+{
+    _Atomic int *stage;
+    MPI_Win_allocate_shared(sizeof *stage, 1, MPI_INFO_NULL, WORLD, &stage, window);
+    *stage = 0;
+    MPI_Win_shared_query(*window, 0, &(MPI_Aint){0}, &(int){0}, &stage);
+    MPI_Barrier(WORLD);
+    return stage;
+}
+
+/* It has to run first: a pair's first voucher waits for an answer from UCX at the receiver. */
+static void an_eager_send_needs_no_receiver_in_mpi(void)
+{
+    MPI_Win window;
+    _Atomic int *stage = new_stage(&window);
+    int *data = rank ? new_ints(MEDIUM) : new_pattern(MEDIUM, 0);
+    if (rank == 0) {
+        while (*stage < 1)
+            usleep(100);
+        MPI_Send(data, MEDIUM, MPI_INT, 1, 0, WORLD);
+        *stage = 2;
+    } else if (rank == 1) {
+        MPI_Request request;
+        MPI_Irecv(data, MEDIUM, MPI_INT, 0, 0, WORLD, &request);
+        for (*stage = 1; *stage < 2;)
+            usleep(100);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        EXPECT_PATTERN(data, MEDIUM, 1, 0);
+    }
+    MPI_Win_free(&window);
+}
+
 static void neither_side_needs_the_other_in_mpi(void)
 {
     MPI_Win window;
-    _Atomic int *stage;
+    _Atomic int *stage = new_stage(&window);
     int *data = rank ? new_ints(LARGE) : new_pattern(LARGE, 0);
-    MPI_Win_allocate_shared(sizeof *stage, 1, MPI_INFO_NULL, WORLD, &stage, &window);
-    *stage = 0;
-    MPI_Win_shared_query(window, 0, &(MPI_Aint){0}, &(int){0}, &stage);
-    MPI_Barrier(WORLD);
     MPI_Request request;
     if (rank == 0) {
         MPI_Isend(data, LARGE, MPI_INT, 1, 0, WORLD, &request);
@@ -140,10 +163,13 @@ static void neither_side_needs_the_other_in_mpi(void)
 
 void run_tests(void)
 {
+    bool has_parcels = !spans_hosts() && size > 1 && !getenv("UCX_TLS");
+    if (has_parcels)
+        an_eager_send_needs_no_receiver_in_mpi();
     bursts_arrive_whole();
     truncation_loses_only_that_message();
     a_send_waits_for_its_receive();
     an_eager_send_waits_for_no_receive();
-    if (!spans_hosts() && size > 1 && !getenv("UCX_TLS"))
+    if (has_parcels)
         neither_side_needs_the_other_in_mpi();
 }
