@@ -18,6 +18,7 @@
 #include "base/once.h"
 #include "base/whereabouts.h"
 #include "boot/job.h"
+#include "net/net.h"
 
 #define HELPER "mpi-lite/backtrace" /* from the library's folder */
 #define MAX_FRAMES 64
@@ -94,6 +95,11 @@ static void on_crash(int signal_number, siginfo_t *info, void *context)
         /* Not safe in a handler, but the process is lost anyway, and the last words often say why.
          */
         fflush_unlocked(stdout);
+        if (signal_number == SIGABRT) {
+            struct trace trace = {0};
+            take_trace(&trace);
+            net_delay_own_abort(trace.addresses, trace.count);
+        }
         if (once_await_last_word())
             run_helper(signal_number, info->si_code > 0 ? info->si_addr : (void *)-1);
     }

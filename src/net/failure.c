@@ -1,5 +1,6 @@
 #include "net/failure.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include "boot/job.h"
 #include "boot/shortage.h"
 #include "net/directory.h"
+#include "net/net.h"
 
 /* Most failures follow a peer's death. Give the launcher time to report that cause instead. */
 #define SECONDS_FOR_LAUNCHER 1
@@ -76,10 +78,28 @@ void failure_record(ucs_status_t status, int peer)
     failure_recorded = true;
 }
 
-void failure_report(ucs_status_t status, const char *action, int peer)
+static void await_launcher(void)
 {
     if (job.size > 1)
         sleep(SECONDS_FOR_LAUNCHER);
+}
+
+void net_delay_own_abort(const uintptr_t frames[], int count)
+{
+    Dl_info ucs, frame;
+    if (!dladdr((void *)ucs_status_string, &ucs))
+        return;
+    for (int i = 0; i < count; i++) {
+        if (dladdr((void *)frames[i], &frame) && frame.dli_fbase == ucs.dli_fbase) {
+            await_launcher();
+            return;
+        }
+    }
+}
+
+void failure_report(ucs_status_t status, const char *action, int peer)
+{
+    await_launcher();
     if (peer == FAILURE_NO_PEER)
         peer = recorded_peer;
     const char *status_text = ucs_status_string(status == UCS_OK ? recorded_status : status);

@@ -119,4 +119,10 @@ void net_sleep(int milliseconds);
 /* Ends the net_sleep() of `rank`. */
 void net_wake(int rank);
 
+/*
+ * UCX can fail an assertion when a peer dies as they connect. If this is the stack of such an
+ * abort, gives the launcher time to name that peer, and to end this rank before it takes the blame.
+ */
+void net_delay_own_abort(const uintptr_t frames[], int count);
+
 void net_print_config(FILE *stream);

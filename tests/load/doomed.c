@@ -1,7 +1,9 @@
 /*
  * doomed RANK PHASE MICROSECONDS: a busy job, one of whose ranks gets SIGKILL that long after it
- * enters "start-up", "communication" or "shutdown". It never gets past the end of main().
+ * enters "start-up", "communication" or "shutdown". It never gets past the end of main(). In the
+ * phase "assertion", UCX aborts the other ranks first.
  */
+#include <dlfcn.h>
 #include <mpi.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -62,6 +64,15 @@ static void communicate(void)
     MPI_Comm_free(&comm);
 }
 
+static void fail_in_ucx(void)
+{
+    void (*fail)(const char *file, unsigned line, const char *function, const char *format, ...) =
+        dlsym(RTLD_DEFAULT, "ucs_fatal_error_format");
+    enter("assertion");
+    if (!is_victim())
+        fail(__FILE__, __LINE__, __func__, "Assertion failed");
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 4)
@@ -69,6 +80,8 @@ int main(int argc, char **argv)
     arguments = argv;
     enter("start-up");
     MPI_Init(&argc, &argv);
+    if (is_fatal("assertion"))
+        fail_in_ucx();
     enter("communication");
     do
         communicate();

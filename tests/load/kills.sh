@@ -4,6 +4,12 @@
 . "$SOURCE_DIR/tests/load/lib.sh"
 enter_container "$@"
 
+# UCX prints its failed assertions itself.
+expect_only_blamed() { # RANK
+    sed -i '/^\[.*\] .*Assertion /d' err
+    expect_lines err "mpirun: rank $1 was killed by signal 9 (Killed)"
+}
+
 kill_at_random() { # PHASE LONGEST-DELAY-IN-MICROSECONDS
     local kills slowest=0 ranks victim delay transport
     kills=$(sized 4 "${KILLS:-200}")
@@ -16,7 +22,7 @@ kill_at_random() { # PHASE LONGEST-DELAY-IN-MICROSECONDS
         ((i % 4 < 3)) || transport=(-x UCX_TLS=tcp -x MPI_LITE_SHARED_COLLECTIVES=0)
         TMPDIR=$PWD/temporary timed expect_status 137 \
             mpirun -n $ranks "${transport[@]}" doomed $victim "$1" $delay
-        expect_lines err "mpirun: rank $victim was killed by signal 9 (Killed)"
+        expect_only_blamed $victim
         expect_nothing_left
         expect_equal "$(ls -A temporary)" ""
         slowest=$((elapsed > slowest ? elapsed : slowest))
@@ -35,6 +41,11 @@ test_in_communication() {
 
 test_in_shutdown() {
     kill_at_random shutdown 3000
+}
+
+test_an_abort_in_ucx_leaves_the_blame_with_the_dead_peer() {
+    expect_status 137 mpirun -n 2 doomed 1 assertion 100000
+    expect_only_blamed 1
 }
 
 run_tests "$@"
