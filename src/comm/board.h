@@ -100,10 +100,9 @@ static inline bool board_has_room(const struct board *board, uint64_t round)
     return round <= board->finished_by_all + BOARD_RING;
 }
 
-static inline const struct board_slot *board_slot_ahead(const struct board *board, int rank,
-                                                        int rounds)
+static inline struct board_slot *board_row_of(const struct board *board, uint64_t round)
 {
-    return &board->slots[(board->round - 1 + rounds) % BOARD_RING * board->size + rank];
+    return &board->slots[(round - 1) % BOARD_RING * board->size];
 }
 
 static inline void board_post(struct board *board, int64_t size)
@@ -116,7 +115,7 @@ static inline void board_post(struct board *board, int64_t size)
     atomic_store_explicit(&slot->round, board->round, memory_order_release);
     /* A writer that runs ahead would wait for every slot. Readers may be polling the next one. */
     if (board_has_room(board, board->round + 2))
-        prefetch_to_write(board_slot_ahead(board, board->rank, 2));
+        prefetch_to_write(&board_row_of(board, board->round + 2)[board->rank]);
     presence_notify();
 }
 
@@ -129,7 +128,7 @@ static inline const struct board_slot *board_await(const struct board *board, in
     if (atomic_load_explicit(&slot->round, memory_order_acquire) < board->round)
         board_wait_for_post(board, rank);
     else /* the writer may be well ahead; if not, we still have that line */
-        __builtin_prefetch(board_slot_ahead(board, rank, 3));
+        __builtin_prefetch(&board_row_of(board, board->round + 3)[rank]);
     return slot;
 }
 
@@ -137,7 +136,7 @@ static inline const struct board_slot *board_await(const struct board *board, in
 static inline const struct board_slot *board_slot_of(const struct board *board, int rank,
                                                      uint64_t round)
 {
-    const struct board_slot *slot = &board->slots[(round - 1) % BOARD_RING * board->size + rank];
+    const struct board_slot *slot = &board_row_of(board, round)[rank];
     return slot->round == round ? slot : NULL;
 }
 
@@ -150,6 +149,6 @@ static inline void board_advance(struct board *board)
 {
     atomic_store_explicit(&board->cursors[board->rank].finished, board->round,
                           memory_order_release);
-    board->row = &board->slots[board->round++ % BOARD_RING * board->size];
+    board->row = board_row_of(board, ++board->round);
     presence_notify();
 }

@@ -47,6 +47,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argu
 /* On a stack that has been overwritten the unwinder crashes too, and we keep what it found. */
 static void take_trace(struct trace *trace)
 {
+    *trace = (struct trace){0};
     sigjmp_buf escape;
     unwinding = &escape;
     if (sigsetjmp(escape, true) == 0)
@@ -55,16 +56,14 @@ static void take_trace(struct trace *trace)
 }
 
 /* backtrace/main.c explains the arguments. */
-static void run_helper(int signal_number, const void *fault)
+static void run_helper(int signal_number, const void *fault, const struct trace *trace)
 {
-    struct trace trace = {0};
-    take_trace(&trace);
     char facts[256] = "";
     APPEND(facts, "%d %d %lx %lx", site_rank, signal_number, (uintptr_t)fault,
            (uintptr_t)site_now.caller);
     char frames[MAX_FRAMES * sizeof "ffffffffffffffff"] = "";
-    for (int i = 0; i < trace.count; i++)
-        APPEND(frames, "%lx ", trace.addresses[i]);
+    for (int i = 0; i < trace->count; i++)
+        APPEND(frames, "%lx ", trace->addresses[i]);
 
     Dl_info library;
     char path[PATH_MAX + sizeof HELPER];
@@ -95,13 +94,12 @@ static void on_crash(int signal_number, siginfo_t *info, void *context)
         /* Not safe in a handler, but the process is lost anyway, and the last words often say why.
          */
         fflush_unlocked(stdout);
-        if (signal_number == SIGABRT) {
-            struct trace trace = {0};
-            take_trace(&trace);
+        struct trace trace;
+        take_trace(&trace);
+        if (signal_number == SIGABRT)
             net_delay_own_abort(trace.addresses, trace.count);
-        }
         if (once_await_last_word())
-            run_helper(signal_number, info->si_code > 0 ? info->si_addr : (void *)-1);
+            run_helper(signal_number, info->si_code > 0 ? info->si_addr : (void *)-1, &trace);
     }
     die_of(signal_number);
 }
@@ -126,8 +124,11 @@ static void on_question(int signal_number, siginfo_t *info, void *context)
         /* The signal may have come to a thread of UCX's or PMIx's. */
         if (gettid() != rank_thread && tgkill(rank_process, rank_thread, signal_number) == 0)
             return;
-        if (is_new_question())
-            run_helper(signal_number, NULL);
+        if (is_new_question()) {
+            struct trace trace;
+            take_trace(&trace);
+            run_helper(signal_number, NULL, &trace);
+        }
     }
     errno = saved_errno;
     if (signal_number == SIGINT)

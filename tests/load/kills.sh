@@ -4,9 +4,12 @@
 . "$SOURCE_DIR/tests/load/lib.sh"
 enter_container "$@"
 
-# UCX prints its failed assertions itself.
-expect_only_blamed() { # RANK
+# UCX prints them itself, when a peer dies as they connect over TCP.
+drop_ucx_assertions() {
     sed -i '/^\[.*\] .*Assertion /d' err
+}
+
+expect_only_blamed() { # RANK
     expect_lines err "mpirun: rank $1 was killed by signal 9 (Killed)"
 }
 
@@ -22,6 +25,7 @@ kill_at_random() { # PHASE LONGEST-DELAY-IN-MICROSECONDS
         ((i % 4 < 3)) || transport=(-x UCX_TLS=tcp -x MPI_LITE_SHARED_COLLECTIVES=0)
         TMPDIR=$PWD/temporary timed expect_status 137 \
             mpirun -n $ranks "${transport[@]}" doomed $victim "$1" $delay
+        ((${#transport[@]} == 0)) || drop_ucx_assertions
         expect_only_blamed $victim
         expect_nothing_left
         expect_equal "$(ls -A temporary)" ""
@@ -45,6 +49,7 @@ test_in_shutdown() {
 
 test_an_abort_in_ucx_leaves_the_blame_with_the_dead_peer() {
     expect_status 137 mpirun -n 2 doomed 1 assertion 100000
+    drop_ucx_assertions
     expect_only_blamed 1
 }
 
