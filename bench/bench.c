@@ -34,13 +34,14 @@ void check_payload(const char *start, int length, int sender)
           memcmp(start, start + 1, length - 1) == 0);
 }
 
-/* Returns the time of the slowest rank. */
+/* From the first rank's start to the last one's end: ranks that share cores may run in shifts. */
 static double time_batch(const struct row *row, int operations)
 {
     MPI_Barrier(MPI_COMM_WORLD);
     double start = MPI_Wtime();
     for (int i = 0; i < operations; i++, round_number++)
         row->run();
+    MPI_Barrier(MPI_COMM_WORLD);
     double seconds = MPI_Wtime() - start;
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     return seconds;
