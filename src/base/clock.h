@@ -1,11 +1,11 @@
 /* The one clock: monotonic, and the same for every process of a host. */
 #pragma once
 
-#include <sched.h>
 #include <stdint.h>
 #include <time.h>
 
 #include "base/compiler.h"
+#include "base/yield.h"
 
 #define MICROSECOND 1000L
 #define MILLISECOND (1000 * MICROSECOND)
@@ -25,7 +25,7 @@ static inline int64_t clock_nanoseconds(void)
 static inline void clock_nap(int64_t idle_time, int64_t longest)
 {
     if (idle_time < CLOCK_YIELD_TIME)
-        sched_yield();
+        yield_core();
     else
         nanosleep(&(struct timespec){.tv_nsec = MIN(idle_time / 16, longest)}, NULL);
 }

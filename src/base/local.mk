@@ -6,4 +6,5 @@ libcore_la_SOURCES += \
     src/base/lock.h src/base/memory.c src/base/memory.h src/base/memory_file.h src/base/mistake.c \
     src/base/mistake.h src/base/numbers.h src/base/once.c src/base/once.h src/base/range.h \
     src/base/settings.c src/base/settings.h src/base/site.c src/base/site.h src/base/text_file.c \
-    src/base/text_file.h
+    src/base/text_file.h \
+    src/base/yield.c src/base/yield.h

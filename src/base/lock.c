@@ -1,7 +1,8 @@
 #include "base/lock.h"
 
 #include <pthread.h>
-#include <sched.h>
+
+#include "base/yield.h"
 
 atomic_bool lock_enabled;
 
@@ -22,7 +23,7 @@ void lock_drop_enabled(void)
         return;
     pthread_mutex_unlock(&mutex);
     if (owes_yield)
-        sched_yield();
+        yield_core();
     owes_yield = false;
 }
 
@@ -48,5 +49,5 @@ void lock_yield(void)
     if (lock_is_enabled() && held_depth)
         owes_yield = true;
     else
-        sched_yield();
+        yield_core();
 }

@@ -151,22 +151,25 @@ void host_attach(bool threaded)
     host_unlock();
 }
 
-/*
- * Ranks take the cores in turn. Each moves to its own and then lets go again: this is a start, not
- * a binding. Ranks mostly talk to their neighbours, and two that are on different cores need no
- * context switch.
- */
-static void take_turn_on_cores(void)
+static int home_cpu(void)
 {
     cpu_set_t allowed;
-    if (job.local_size == 1 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return 0;
     int cpu = 0;
     for (int turn = job.local_rank % CPU_COUNT(&allowed); !CPU_ISSET(cpu, &allowed) || turn--;)
         cpu++;
+    return cpu;
+}
+
+void host_go_home(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 || !CPU_ISSET(host.home_cpu, &allowed))
+        return;
     cpu_set_t one;
     CPU_ZERO(&one);
-    CPU_SET(cpu, &one);
+    CPU_SET(host.home_cpu, &one);
     sched_setaffinity(0, sizeof one, &one);
     sched_setaffinity(0, sizeof allowed, &allowed);
 }
@@ -174,7 +177,9 @@ static void take_turn_on_cores(void)
 void host_start(void)
 {
     host_barrier();
-    take_turn_on_cores();
+    host.home_cpu = home_cpu();
+    if (job.local_size > 1)
+        host_go_home();
     close(file);
     host.threaded = header->facts.threaded;
     host.cores = MIN(CPU_COUNT(&header->cpus), header->cpu_quota);

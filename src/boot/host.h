@@ -9,6 +9,7 @@ extern struct host {
     int64_t start_time;  /* of the leader, on base/clock.h */
     int64_t shm_free;    /* bytes free in /dev/shm when the job began */
     int64_t share_limit; /* on the sum of host_share(), from `ulimit -f` */
+    int home_cpu;        /* this rank's alone */
     int cores;           /* that the ranks may use; known after host_start() */
     bool crowded;        /* ranks outnumber those cores; likewise */
     bool threaded;       /* any of its ranks has MPI_THREAD_MULTIPLE; likewise */
@@ -43,3 +44,9 @@ void host_unlock(void);
 
 /* Unmaps everything that host_share() returned. */
 void host_detach(void);
+
+/*
+ * Moves the thread, and lets go again. Ranks take the CPUs in turn: they mostly talk to their
+ * neighbours, and two that are on different cores need no context switch.
+ */
+void host_go_home(void);

@@ -42,17 +42,35 @@ void presence_set_has_work(int rank, bool has_work)
         atomic_store_explicit(flag, has_work, memory_order_relaxed);
 }
 
+static int cpu_of(int rank)
+{
+    return atomic_load_explicit(&cpus[rank], memory_order_relaxed);
+}
+
+int presence_cpu(void)
+{
+    return cpu_of(job.local_rank);
+}
+
 void presence_note_cpu(void)
 {
     int cpu = sched_getcpu();
-    if (atomic_load_explicit(&cpus[job.local_rank], memory_order_relaxed) != cpu)
+    if (presence_cpu() != cpu)
         atomic_store_explicit(&cpus[job.local_rank], cpu, memory_order_relaxed);
 }
 
 bool presence_shares_cpu(int rank)
 {
-    return atomic_load_explicit(&cpus[rank], memory_order_relaxed) ==
-           atomic_load_explicit(&cpus[job.local_rank], memory_order_relaxed);
+    return cpu_of(rank) == presence_cpu();
+}
+
+bool presence_cpu_was_brisk(int cpu, int64_t since)
+{
+    for (int rank = 0; rank < job.local_size; rank++)
+        if (cpu_of(rank) == cpu &&
+            atomic_load_explicit(&shared->ranks[rank].brisk_at, memory_order_relaxed) >= since)
+            return true;
+    return false;
 }
 
 void presence_set_awaited(int rank)

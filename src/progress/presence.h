@@ -18,8 +18,9 @@ struct presence {
     atomic_int watching;                      /* the rank that this one sleeps on, plus 1 */
     /* Hints for waiting well when cores are short. A wrong one costs only time. */
     _Alignas(CACHE_LINE) atomic_bool has_work;
-    atomic_bool is_away; /* it has given up its core */
-    atomic_int awaits;   /* the peer of its latest wait */
+    atomic_bool is_away;      /* it has given up its core */
+    atomic_int awaits;        /* the peer of its latest wait */
+    _Atomic int64_t brisk_at; /* see progress/homing.h */
     pid_t process;
 };
 
@@ -34,7 +35,15 @@ void presence_set_has_work(int rank, bool has_work);
 bool presence_has_work(int rank);
 
 void presence_note_cpu(void);
+int presence_cpu(void);
 bool presence_shares_cpu(int rank);
+
+static inline void presence_set_brisk(int64_t now)
+{
+    atomic_store_explicit(&presence_self->brisk_at, now, memory_order_relaxed);
+}
+
+bool presence_cpu_was_brisk(int cpu, int64_t since);
 
 static inline void presence_set_away(bool is_away)
 {

@@ -1,11 +1,11 @@
 #include "progress/wait.h"
 
-#include <sched.h>
-
 #include "base/clock.h"
 #include "base/lock.h"
+#include "base/yield.h"
 #include "boot/host.h"
 #include "boot/job.h"
+#include "progress/homing.h"
 #include "progress/presence.h"
 #include "progress/progress.h"
 
@@ -55,6 +55,7 @@ static void sleep_once(struct wait *wait, int64_t idle_time)
         if (!wait->counter || counter_is_short(wait))
             net_sleep(SLEEP_MILLISECONDS); /* which ends at once if the first was ended */
         presence_wake_up(writer);
+        homing_start_over();
         wait->refusals = 0;
     } else if (wait->refusals++ >= HARMLESS_REFUSALS) { /* a peer's FIFO is full */
         clock_nap(idle_time, LONGEST_NAP);
@@ -68,7 +69,7 @@ static bool give_up_core(struct wait *wait)
     unsigned free_yields = wait->counter ? YIELDS_IN_A_COLLECTIVE : YIELDS_IN_A_CROWD;
     unsigned yields = wait->yields++;
     if (yields < free_yields) {
-        sched_yield();
+        yield_core();
         return false;
     }
     int64_t now = clock_nanoseconds();
@@ -77,7 +78,7 @@ static bool give_up_core(struct wait *wait)
     int64_t idle_time = now - wait->idle_since;
     if (idle_time < CLOCK_YIELD_TIME &&
         presence_awake_count() <= MAX_YIELDERS_PER_CORE * host.cores) {
-        sched_yield();
+        yield_core();
         return false;
     }
     if (!idle_hook || !idle_hook(wait, now))
@@ -149,6 +150,7 @@ bool wait_step(struct wait *wait)
         happened = give_up_core(wait);
         presence_set_away(false);
         presence_note_cpu();
+        homing_count_turn();
     } else {
         happened = give_up_core(wait);
     }

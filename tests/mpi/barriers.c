@@ -1,5 +1,6 @@
 /* Who waits for whom. The ranks of one host share a clock, so times tell the order of events. */
 #include <mpi-ext.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -96,8 +97,32 @@ static void waiting_ranks_leave_the_processor(void)
     EXPECT(processor_seconds() - before < 0.1 + (MPI_Wtime() - began) / 8);
 }
 
+/* A rank that waits among many may move to another CPU, but only to one that the program allows. */
+static void waiting_keeps_the_programs_binding(void)
+{
+    cpu_set_t wide, narrow, after;
+    sched_getaffinity(0, sizeof wide, &wide);
+    CPU_ZERO(&narrow);
+    CPU_SET(sched_getcpu(), &narrow);
+    for (int cpu = 0; rank == 0 && cpu < CPU_SETSIZE; cpu++) {
+        if (CPU_ISSET(cpu, &wide)) { /* the last, where its home is the first */
+            CPU_ZERO(&narrow);
+            CPU_SET(cpu, &narrow);
+        }
+    }
+    const cpu_set_t *sets[] = {&narrow, &wide};
+    for (int i = 0; i < COUNT_OF(sets); i++) {
+        sched_setaffinity(0, sizeof *sets[i], sets[i]);
+        for (int turn = 0; turn < 200; turn++)
+            MPI_Barrier(WORLD);
+        sched_getaffinity(0, sizeof after, &after);
+        EXPECT(CPU_EQUAL(&after, sets[i]));
+    }
+}
+
 void run_tests(void)
 {
+    waiting_keeps_the_programs_binding();
     for (form = 0; form < FORMS; form++)
         barrier_waits_for_the_last((int)form % size);
     barrier_among_even_ranks();
