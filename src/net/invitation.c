@@ -15,6 +15,8 @@ static struct invitation {
 
 static unsigned unused = (1U << PER_RANK) - 1; /* a bit for each of this rank's */
 
+unsigned invitations_unannounced;
+
 void invitations_open(void)
 {
     invitations = host_share(job.local_size * sizeof *invitations);
@@ -26,6 +28,7 @@ void invitation_post(struct ticket *ticket)
         return;
     int index = __builtin_ctz(unused);
     unused &= ~(1U << index);
+    invitations_unannounced |= 1U << index;
     ticket->invitation = index + 1;
     struct invitation *invitation = &invitations[job.local_rank][index];
     atomic_store_explicit(&invitation->is_awaited, false, memory_order_relaxed);
@@ -33,12 +36,12 @@ void invitation_post(struct ticket *ticket)
     atomic_store_explicit(&invitation->mask, ticket->pending.mask, memory_order_release);
 }
 
-void net_announce_wait(const struct net_op *op)
+void invitations_announce_wait(void)
 {
-    const struct ticket *ticket = op->request;
-    if (ticket->invitation)
-        atomic_store_explicit(&invitations[job.local_rank][ticket->invitation - 1].is_awaited, true,
-                              memory_order_relaxed);
+    for (; invitations_unannounced; invitations_unannounced &= invitations_unannounced - 1)
+        atomic_store_explicit(
+            &invitations[job.local_rank][__builtin_ctz(invitations_unannounced)].is_awaited, true,
+            memory_order_relaxed);
 }
 
 void invitation_withdraw(struct ticket *ticket)
@@ -49,15 +52,31 @@ void invitation_withdraw(struct ticket *ticket)
     ticket->invitation = 0;
 }
 
-bool invitation_accept(int local_rank, uint64_t tag, bool only_if_awaited)
+/* Its mask if it is for this tag, and otherwise NONE. */
+static uint64_t mask_if_for(const struct invitation *invitation, uint64_t tag)
 {
-    for (struct invitation *it = invitations[local_rank]; it < invitations[local_rank] + PER_RANK;
-         it++) {
-        uint64_t mask = atomic_load_explicit(&it->mask, memory_order_acquire);
-        if (mask != NONE &&
-            ((atomic_load_explicit(&it->tag, memory_order_relaxed) ^ tag) & mask) == 0 &&
-            (!only_if_awaited || atomic_load_explicit(&it->is_awaited, memory_order_relaxed)) &&
-            atomic_compare_exchange_strong(&it->mask, &mask, NONE))
+    uint64_t mask = atomic_load_explicit(&invitation->mask, memory_order_acquire);
+    return (atomic_load_explicit(&invitation->tag, memory_order_relaxed) ^ tag) & mask ? NONE
+                                                                                       : mask;
+}
+
+bool invitation_accept(int local_rank, uint64_t tag)
+{
+    for (int i = 0; i < PER_RANK; i++) {
+        struct invitation *invitation = &invitations[local_rank][i];
+        uint64_t mask = mask_if_for(invitation, tag);
+        if (mask != NONE && atomic_compare_exchange_strong(&invitation->mask, &mask, NONE))
+            return true;
+    }
+    return false;
+}
+
+bool invitation_is_awaited(int local_rank, uint64_t tag)
+{
+    for (int i = 0; i < PER_RANK; i++) {
+        const struct invitation *invitation = &invitations[local_rank][i];
+        if (mask_if_for(invitation, tag) != NONE &&
+            atomic_load_explicit(&invitation->is_awaited, memory_order_relaxed))
             return true;
     }
     return false;

@@ -14,4 +14,11 @@ void invitation_post(struct ticket *ticket);
 void invitation_withdraw(struct ticket *ticket);
 
 /* Whether that rank invites a message with this tag. Each invitation serves once. */
-bool invitation_accept(int local_rank, uint64_t tag, bool only_if_awaited);
+bool invitation_accept(int local_rank, uint64_t tag);
+
+/* Whether it does so and has polled since, so is likely to be waiting inside MPI. */
+bool invitation_is_awaited(int local_rank, uint64_t tag);
+
+/* Before a poll, if any are unannounced. */
+extern unsigned invitations_unannounced;
+void invitations_announce_wait(void);

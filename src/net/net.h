@@ -67,9 +67,6 @@ void net_receive_message(struct net_op *op, struct net_message *message);
 void net_send_noted(struct net_op *op, int rank, uint64_t tag, bool synchronous);
 void net_receive_noted(struct net_op *op, uint64_t tag, uint64_t mask, struct net_message *message);
 
-/* A hint to senders that this rank now waits for a pending receive, of more than NET_MIN_EAGER. */
-void net_announce_wait(const struct net_op *op);
-
 /* A receive that has not matched yet becomes NET_CANCELLED. A send carries on. */
 void net_cancel(struct net_op *op);
 

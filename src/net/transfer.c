@@ -28,7 +28,10 @@ static int packs_first_up_to;
 static int segments_to_spare;
 
 static bool has_parcels;
+static bool *has_had_voucher; /* by local rank */
 static struct bulk_habit segment_habit;
+
+#define LONG_BURST 12 /* pending operations */
 
 /* Each few segments take a file descriptor at the receiver. */
 #define MAX_SEGMENTS_HELD_ON_HOST 1024
@@ -106,6 +109,7 @@ void transfers_open(const struct plan *plan)
     packs_first_up_to = plan->eager_limit;
     net_eager_limit = plan->knows_eager_limit ? plan->eager_limit : -1;
     has_parcels = plan->has_parcels;
+    has_had_voucher = memory_zeroed(job.local_size, sizeof *has_had_voucher);
     int64_t affordable = MIN(host.shm_free / 16 / NET_MAX_EAGER, MAX_SEGMENTS_HELD_ON_HOST);
     segments_to_spare = (int)MAX(affordable / job.local_size, 1);
     tickets_open();
@@ -123,6 +127,7 @@ void transfers_close(void)
 {
     ucp_dt_destroy(swept);
     ucp_dt_destroy(noted);
+    free(has_had_voucher);
     vouchers_close();
     tickets_close();
 }
@@ -234,20 +239,25 @@ static void complete_on_leaving(struct net_op *op, int rank, uint64_t tag)
     follow_send(op, ucp_ep_flush_nbx(worker_endpoint(rank), &param), rank, tag);
 }
 
+/*
+ * In a parcel, the two copies overlap and find their memory in the cache; a long burst is faster
+ * through the FIFO. But the send must not wait for a peer outside MPI, as a pair's first voucher
+ * does.
+ */
+static bool eager_suits_parcel(int peer, uint64_t tag)
+{
+    return tickets_out < LONG_BURST && (has_had_voucher[peer] || invitation_is_awaited(peer, tag));
+}
+
 /* False if UCX has to move the data. */
 static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchronous, int note_size)
 {
     int64_t size = note_size + buffer_size(&op->buffer);
     if (op->buffer.gpu || !voucher_suits(rank))
         return false;
-    /*
-     * A message that could be eager must wait neither for its receive, nor for a peer outside MPI,
-     * as a pair's first voucher does. All that it gains is the overlap of its two copies, so it has
-     * to be awaited, and alone.
-     */
     int peer = job_local_rank_of(rank);
     bool is_eager = size <= packs_first_up_to;
-    if (is_eager && (synchronous || tickets_out || !invitation_accept(peer, tag, true)))
+    if (is_eager && (synchronous || !eager_suits_parcel(peer, tag)))
         return false;
     struct parcel *parcel = parcel_claim(size);
     if (!parcel)
@@ -263,10 +273,11 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
         ucp_tag_send_nbx(worker_endpoint(rank), op, voucher_for_parcel(parcel, size), tag, &param);
     if (UCS_PTR_IS_ERR(request))
         failure_report(UCS_PTR_STATUS(request), "communicate", rank);
+    has_had_voucher[peer] = true;
     parcel_fill(parcel, op, note_size); /* after its voucher, so that the two copies overlap */
 
     static struct net_op nobodys;
-    if (is_eager || (!synchronous && invitation_accept(peer, tag, false))) {
+    if (is_eager || (!synchronous && invitation_accept(peer, tag))) {
         ticket->op = &nobodys;
         complete_on_leaving(op, rank, tag);
     } else {
@@ -339,6 +350,8 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
 {
     ucp_request_param_t param;
     struct data data = describe(op, &param, is_noted);
+    if (unlikely(buffer_size(&op->buffer) > NET_MAX_EAGER) && has_parcels && !job_spans_hosts())
+        data = by_callbacks(op, &param, is_noted); /* as in post_send() */
     /* Only the callback gives the envelope reliably. It may run before UCX's call returns. */
     param.op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
     param.cb.recv = is_noted ? on_received_noted : on_received;

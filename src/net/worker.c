@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "boot/job.h"
 #include "net/failure.h"
+#include "net/invitation.h"
 #include "net/net.h"
 
 struct worker worker;
@@ -110,6 +111,8 @@ bool net_progress(unsigned polls)
 {
     /* UCX's own count is only a hint: it misses what completes inside its other calls. */
     static uint64_t reported;
+    if (unlikely(invitations_unannounced))
+        invitations_announce_wait();
     unsigned events;
     do
         events = ucp_worker_progress(worker.ucp);

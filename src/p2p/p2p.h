@@ -62,8 +62,6 @@ static ALWAYS_INLINE int p2p_receive(const struct leg *receive, MPI_Status *stat
     struct net_op op;
     op.buffer = receive->buffer;
     message_receive(&op, &receive->route);
-    if (unlikely(buffer_size(&op.buffer) > NET_MIN_EAGER) && op.state == NET_PENDING)
-        net_announce_wait(&op);
     p2p_wait(&op, LEG_RECEIVE, &receive->route);
     return message_result(&op, status);
 }

@@ -137,6 +137,27 @@ static void an_eager_send_needs_no_receiver_in_mpi(void)
     MPI_Win_free(&window);
 }
 
+/* More than take parcels, and fewer than fill a queue. */
+static void later_eager_sends_need_none_either(void)
+{
+    enum {
+        BURST = 14
+    };
+    MPI_Win window;
+    _Atomic int *stage = new_stage(&window);
+    while (rank == 1 && *stage < 1)
+        usleep(100);
+    for (int i = 0; i < BURST && rank == 0; i++)
+        MPI_Send(new_pattern(MEDIUM, i), MEDIUM, MPI_INT, 1, 0, WORLD);
+    if (rank == 0)
+        *stage = 1;
+    for (int i = 0, *data = new_ints(MEDIUM); i < BURST && rank == 1; i++) {
+        MPI_Recv(data, MEDIUM, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        EXPECT_PATTERN(data, MEDIUM, 1, i);
+    }
+    MPI_Win_free(&window);
+}
+
 static void neither_side_needs_the_other_in_mpi(void)
 {
     MPI_Win window;
@@ -170,6 +191,8 @@ void run_tests(void)
     truncation_loses_only_that_message();
     a_send_waits_for_its_receive();
     an_eager_send_waits_for_no_receive();
-    if (has_parcels)
+    if (has_parcels) {
+        later_eager_sends_need_none_either();
         neither_side_needs_the_other_in_mpi();
+    }
 }
