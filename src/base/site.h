@@ -14,6 +14,11 @@ struct site {
 /* The call in progress, or else the latest. Among threads, that of the one which has the lock. */
 extern struct site site_now;
 
+static inline bool sites_are_same(struct site first, struct site second)
+{
+    return first.caller == second.caller && first.function == second.function;
+}
+
 static inline const char *site_call(struct site site)
 {
     return site.function ? site.function + (site.function[0] == 'P') : "";

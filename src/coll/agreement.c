@@ -4,29 +4,20 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "coll/algorithm.h"
 #include "coll/mismatch.h"
 #include "p2p/note.h"
 
-#define NO_DATA (-1)
-
 struct statement {
     struct call_label label;
-    int64_t size; /* of what goes to this peer, or NO_DATA */
+    int64_t size; /* of what goes to this peer, or AGREEMENT_NO_DATA */
     struct note note;
 };
 
-/* What this rank sends to `peer`, or expects from it. In a reduction, both are its own input. */
-static struct buffer block_for(const struct collective *call, struct call_label label, int peer,
-                               bool sending)
+void agreement_report(const struct comm *comm, int error, struct site site)
 {
-    if (label_reduces(label) && call->send.buffer.type &&
-        !(call->kind == COLL_REDUCE_SCATTER && comm_is_inter(call->comm)))
-        return call->send.buffer;
-    bool moves_blocks = label.kind >= COLL_BCAST && label.kind <= COLL_ALLTOALL;
-    if (moves_blocks && span_holds(span_of_blocks(call, sending), peer))
-        return blocks_at(sending ? &call->send : &call->receive, peer);
-    return (struct buffer){0};
+    /* The call itself returns the other errors, to a program that wants to handle them. */
+    if (error == MPI_ERR_TYPE || errhandler_is_fatal(comm->errhandler))
+        comm_report(comm, error, site);
 }
 
 struct agreement *agreement_new(const struct collective *call)
@@ -45,18 +36,18 @@ struct agreement *agreement_new(const struct collective *call)
 
     struct buffer noted = {0};
     for (int peer = 0; peer < peers; peer++) {
-        struct buffer block = block_for(call, made->label, peer, true);
+        struct buffer block = agreement_block(call, peer, true);
         if (peer && block.type == noted.type && block.count == noted.count) {
             out[peer] = out[peer - 1];
         } else {
             struct buffer nothing = buffer_of_bytes(NULL, 0);
             memset(&out[peer], 0, sizeof out[peer]);
             out[peer].label = made->label;
-            out[peer].size = block.type ? buffer_size(&block) : NO_DATA;
-            note_write(&out[peer].note, block.type ? &block : &nothing, site_now);
+            out[peer].size = block.type ? buffer_size(&block) : AGREEMENT_NO_DATA;
+            note_write(&out[peer].note, block.type ? &block : &nothing);
             noted = block;
         }
-        made->expected[peer] = block_for(call, made->label, peer, false);
+        made->expected[peer] = agreement_block(call, peer, false);
         if (made->expected[peer].type)
             datatype_retain(made->expected[peer].type);
     }
@@ -88,10 +79,12 @@ static int compare(const struct agreement *made, int peer)
         error_cite(their_call(made, peer));
         return error;
     }
-    if (theirs->size == NO_DATA || !expected->type)
+    if (theirs->size == AGREEMENT_NO_DATA || !expected->type)
         return MPI_SUCCESS;
-    int error =
-        note_compare(&theirs->note, theirs->size, expected, made->comm->peers->members[peer]);
+    int error = type_note_compare(&theirs->note.types, theirs->size, expected,
+                                  made->comm->peers->members[peer]);
+    if (error)
+        error_cite(their_call(made, peer));
     if (error || theirs->size == buffer_size(expected))
         return error;
     struct row row = their_call(made, peer);
@@ -103,9 +96,8 @@ int agreement_check(void *agreement)
     const struct agreement *made = agreement;
     for (int peer = 0; peer < made->comm->peer_count; peer++) {
         int error = compare(made, peer);
-        /* The call itself returns the other errors, to a program that wants to handle them. */
-        if (error && (error == MPI_ERR_TYPE || errhandler_is_fatal(made->comm->errhandler)))
-            comm_report(made->comm, error, made->site);
+        if (error)
+            agreement_report(made->comm, error, made->site);
     }
     return MPI_SUCCESS;
 }

@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "coll/agreement.h"
 #include "coll/algorithm.h"
+#include "coll/roll_call.h"
 
 /* Below these sizes, the number of rounds matters more than the bytes moved. */
 #define SMALL_REDUCTION (64 * KIB)
@@ -118,6 +119,7 @@ static int run_holding(shared_algorithm *algorithm, const struct collective *cal
     return error;
 }
 
+/* `shown` is the call that the program made. */
 static NEVER_INLINE int run_by_messages(const struct collective *call, struct call_label shown)
 {
     struct party party = party_on(call->comm, CHANNEL_BLOCKING);
@@ -128,35 +130,35 @@ static NEVER_INLINE int run_by_messages(const struct collective *call, struct ca
     return schedule_run(schedule);
 }
 
-/* `shown` is the call that the program made. */
-static ALWAYS_INLINE int run(const struct collective *call, struct call_label shown)
+static NEVER_INLINE void agree(const struct collective *call)
 {
-    const struct choice *choice = &choices[call->kind];
-    struct board *board = call->comm->board;
-    if (!board || !choice->shared || (choice->fits_board && !choice->fits_board(call)))
-        return run_by_messages(call, shown);
-    struct call_label label = label_of(call);
-    board_begin_call(board, label);
-    board->shown = shown;
-    struct party party = party_on(call->comm, CHANNEL_BLOCKING);
-    party.label = label;
-    return lock_is_enabled() ? run_holding(choice->shared, call, &party)
-                             : choice->shared(call, &party);
-}
-
-COLD static void agree(const struct collective *call)
-{
+    if (call->comm->board && call->comm != comm_runtime) {
+        roll_call_take(call);
+        return;
+    }
+    roll_call_settle();
+    if (call->comm == comm_runtime)
+        return;
     struct agreement *agreement = agreement_new(call);
-    if (run(&agreement->exchange, agreement->label) == MPI_SUCCESS)
+    if (run_by_messages(&agreement->exchange, agreement->label) == MPI_SUCCESS)
         agreement_check(agreement);
     agreement_free(agreement);
 }
 
 int collective_run(const struct collective *call)
 {
-    if (unlikely(settings.check) && call->comm != comm_runtime)
+    if (unlikely(settings.check))
         agree(call);
-    return run(call, label_of(call));
+    const struct choice *choice = &choices[call->kind];
+    struct board *board = call->comm->board;
+    struct call_label label = label_of(call);
+    if (!board || !choice->shared || (choice->fits_board && !choice->fits_board(call)))
+        return run_by_messages(call, label);
+    board_begin_call(board, label);
+    struct party party = party_on(call->comm, CHANNEL_BLOCKING);
+    party.label = label;
+    return lock_is_enabled() ? run_holding(choice->shared, call, &party)
+                             : choice->shared(call, &party);
 }
 
 int collective_barrier(struct comm *comm)

@@ -30,8 +30,8 @@ static struct range overlap(struct range a, struct range b)
 
 static void write_range(char *place, const char *from, int64_t size)
 {
-    if (size > 0)
-        bulk_hand_over(place, from, size, &shared_habit);
+    struct buffer bytes = buffer_of_bytes(from, size);
+    shared_write(&bytes, 0, size, place);
 }
 
 /* Posts a chunk of the input, but for the part of it that only this rank reads. */

@@ -9,13 +9,13 @@
 #include "comm/block.h"
 #include "progress/wait.h"
 
-/* A post must have room for a few bytes for each rank. */
-#define MAX_RANKS 4096
-
 #define HOST_OUTBOX_BUDGET (16 * MIB) /* more would not stay in the cache */
 #define MAX_OUTBOX (2 * BOARD_MAX_POST)
 #define MIN_OUTBOX (128 * KIB)
 #define ALWAYS_WORTH_TOUCHING (8 * KIB)
+
+/* A post must have room for as much as a slot holds, for each rank. */
+#define MAX_RANKS (MIN_OUTBOX / 2 / BOARD_INLINE_SIZE)
 
 _Static_assert(sizeof(struct board_cursor) + BOARD_RING * sizeof(struct board_slot) <=
                    BLOCK_BYTES_PER_USER,
@@ -177,23 +177,24 @@ void *board_reserve(struct board *board, int64_t size)
 }
 
 /* If so, they all wait for the same round, and passing the core among them would gain nothing. */
-static bool core_has_posted(const struct board *board)
+static bool core_has_posted(const struct board *board, uint64_t round)
 {
     if (board->size < job.local_size)
         return false;
     for (int rank = 0; rank < board->size; rank++)
         if (presence_shares_cpu(board->local_ranks[rank]) &&
-            atomic_load_explicit(&board->row[rank].round, memory_order_relaxed) < board->round)
+            atomic_load_explicit(&board_row_of(board, round)[rank].round, memory_order_relaxed) <
+                round)
             return false;
     return true;
 }
 
-void board_wait_for_post(const struct board *board, int rank)
+void board_wait_for_post(const struct board *board, int rank, uint64_t round)
 {
     struct wait wait = {.peer = board->local_ranks[rank],
-                        .counter = &board->row[rank].round,
-                        .target = board->round,
+                        .counter = &board_row_of(board, round)[rank].round,
+                        .target = round,
                         .subject = {SUBJECT_BOARD, rank, board}};
-    wait.core_is_idle = host.crowded && core_has_posted(board);
+    wait.core_is_idle = host.crowded && core_has_posted(board, round);
     wait_for_counter(&wait);
 }

@@ -57,7 +57,6 @@ struct board {
     uint64_t round;
     uint64_t finished_by_all; /* as far as we know */
     struct call_label label;  /* of the call in progress */
-    struct call_label shown;  /* in reports; it differs while check mode compares the calls */
     uint16_t history;
     int rank, size;
     int64_t refs;
@@ -119,14 +118,15 @@ static inline void board_post(struct board *board, int64_t size)
     presence_notify();
 }
 
-void board_wait_for_post(const struct board *board, int rank);
+/* Of this round, or an earlier one. */
+void board_wait_for_post(const struct board *board, int rank, uint64_t round);
 
 /* The slot and its data are valid until board_advance(). */
 static inline const struct board_slot *board_await(const struct board *board, int rank)
 {
     const struct board_slot *slot = &board->row[rank];
     if (atomic_load_explicit(&slot->round, memory_order_acquire) < board->round)
-        board_wait_for_post(board, rank);
+        board_wait_for_post(board, rank, board->round);
     else /* the writer may be well ahead; if not, we still have that line */
         __builtin_prefetch(&board_row_of(board, board->round + 3)[rank]);
     return slot;

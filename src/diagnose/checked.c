@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/lock.h"
 #include "base/memory.h"
+#include "coll/roll_call.h"
 #include "diagnose/claim.h"
 #include "p2p/note.h"
 #include "progress/wrapper.h"
@@ -73,10 +75,13 @@ static void compare_types(const struct checked *checked, const MPI_Status *statu
     const struct comm *comm = checked->wrapper.request.comm;
     if (!checked->is_message || !checked->in.buffer.type || status->MPI_SOURCE < 0)
         return;
-    int error = note_compare(&checked->received, status_size(status), &checked->in.buffer,
-                             comm->peers->members[status->MPI_SOURCE]);
-    if (error)
+    int sender = comm->peers->members[status->MPI_SOURCE];
+    int error = type_note_compare(&checked->received.types, status_size(status),
+                                  &checked->in.buffer, sender);
+    if (error) {
+        error_cite(note_row(&checked->received, sender));
         comm_report(comm, error, checked->site);
+    }
 }
 
 static int result(struct request *request, MPI_Status *status)
@@ -137,7 +142,7 @@ struct request *checked_transfer(struct request *inner, const struct leg *send, 
     checked->is_message = true;
     checked->blocks = blocks;
     if (send)
-        note_write(&checked->sent, &send->buffer, site_now);
+        note_write(&checked->sent, &send->buffer);
     p2p_set_notes(recorded_unwrap(inner), &checked->sent, &checked->received);
     return &checked->wrapper.request;
 }
@@ -182,6 +187,8 @@ int checked_collective_run(const struct collective *call)
     int error = collective_run(call);
     claim_drop(&out);
     claim_drop(&in);
+    if (!error && !lock_is_enabled())
+        roll_call_allow_repeat(call, in.site);
     return error;
 }
 

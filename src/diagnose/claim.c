@@ -71,7 +71,7 @@ static int list_blocks(const struct buffer *buffer, struct memory_block blocks[M
 }
 
 /* It may miss an overlap in blocks that are out of order or far along, but finds no false one. */
-static bool overlap(const struct claim *first, const struct claim *second)
+static NEVER_INLINE bool overlap(const struct claim *first, const struct claim *second)
 {
     struct memory_block a[MAX_BLOCKS];
     struct memory_block b[MAX_BLOCKS];
@@ -112,7 +112,7 @@ static struct row row_of(const struct claim *claim)
                     claim->high);
 }
 
-static void warn_of_overlap(const struct claim *claim, const struct claim *rival)
+COLD static void warn_of_overlap(const struct claim *claim, const struct claim *rival)
 {
     if (!once_at("overlap", claim->site))
         return;
@@ -137,6 +137,10 @@ static uint64_t add_to_checksum(uint64_t checksum, const char *bytes, int64_t si
         sum_of_sums += sum += next;
     }
     checksum = sum[0] * 3 + sum[1] * 5 + sum_of_sums[0] * 14 + sum_of_sums[1] * 22;
+    for (uint32_t word; size >= (int64_t)sizeof word; bytes += sizeof word, size -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        checksum = checksum * UINT64_C(0x100000001b3) + word;
+    }
     while (size--)
         checksum = checksum * 257 + (unsigned char)*bytes++;
     return checksum;
@@ -186,12 +190,9 @@ void claim_drop(struct claim *claim)
     claim->is_open = false;
 }
 
-void claim_close(struct claim *claim)
+COLD static void warn_of_change(const struct claim *claim)
 {
-    bool has_changed =
-        claim->is_open && claim->is_summed && checksum_of(&claim->buffer) != claim->checksum;
-    claim_drop(claim);
-    if (!has_changed || !once_at("changed-buffer", claim->site))
+    if (!once_at("changed-buffer", claim->site))
         return;
     struct finding finding;
     finding_begin(&finding, "changed-buffer", "%s%s: its buffer was changed before it was complete",
@@ -202,4 +203,11 @@ void claim_close(struct claim *claim)
     finding_note(&finding, "The other side may get the old data, the new, or a mixture. Leave the "
                            "buffer alone in between.");
     error_warn_of(&finding);
+}
+
+void claim_close(struct claim *claim)
+{
+    if (claim->is_open && claim->is_summed && checksum_of(&claim->buffer) != claim->checksum)
+        warn_of_change(claim);
+    claim_drop(claim);
 }

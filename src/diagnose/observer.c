@@ -9,6 +9,7 @@
 #include "base/mistake.h"
 #include "base/once.h"
 #include "base/settings.h"
+#include "coll/roll_call.h"
 #include "trace/recorder.h"
 
 atomic_bool observer_enabled;
@@ -20,8 +21,12 @@ static pthread_t main_thread;
 /* The entry point that some thread is in, and a moment later its caller. */
 static const char *_Atomic occupant;
 static const void *_Atomic occupants_caller;
-static _Thread_local int depth;
-static _Thread_local bool is_occupant, is_recorded;
+
+/* This thread's outermost call. */
+static _Thread_local struct {
+    int depth;
+    bool is_occupant, is_recorded;
+} visit;
 
 void observer_become_main_thread(void)
 {
@@ -68,7 +73,7 @@ static void describe(struct finding *finding, struct site site, const char *faul
                  "Call MPI from one thread, or ask MPI_Init_thread for MPI_THREAD_MULTIPLE.");
 }
 
-static _Noreturn void end_for_overlap(struct site site, struct site other)
+COLD static _Noreturn void end_for_overlap(struct site site, struct site other)
 {
     struct finding finding;
     once_await_last_word();
@@ -78,51 +83,61 @@ static _Noreturn void end_for_overlap(struct site site, struct site other)
     error_end_job(STATUS_MPI_ERROR, &finding);
 }
 
-static void occupy(struct site site)
+COLD static void warn_of_other_thread(struct site site)
 {
-    for (const char *other = NULL;
-         !atomic_compare_exchange_strong(&occupant, &other, site.function); other = NULL) {
-        if (is_always_safe(site.function))
-            return;
-        const void *others_caller = occupants_caller;
-        if (others_caller && !is_always_safe(other))
-            end_for_overlap(site, (struct site){other, others_caller});
-        sched_yield();
-    }
-    is_occupant = true;
-    atomic_store_explicit(&occupants_caller, site.caller, memory_order_relaxed);
-    if (any_thread_may_call || observer_is_main_thread() || is_always_safe(site.function) ||
-        !once_at("thread-level", site))
+    if (is_always_safe(site.function) || !once_at("thread-level", site))
         return;
     struct finding finding;
     describe(&finding, site, "the thread level allows calls only from the thread that started MPI");
     error_warn_of(&finding);
 }
 
+/* False if the call may go on beside another thread's. */
+static bool occupy(struct site site)
+{
+    for (const char *other = NULL;
+         unlikely(!atomic_compare_exchange_strong(&occupant, &other, site.function));
+         other = NULL) {
+        if (is_always_safe(site.function))
+            return false;
+        const void *others_caller = occupants_caller;
+        if (others_caller && !is_always_safe(other))
+            end_for_overlap(site, (struct site){other, others_caller});
+        sched_yield();
+    }
+    atomic_store_explicit(&occupants_caller, site.caller, memory_order_relaxed);
+    if (!any_thread_may_call && !observer_is_main_thread())
+        warn_of_other_thread(site);
+    return true;
+}
+
 void observer_enter(const char *function, const void *caller)
 {
     lock_take();
-    if (!settings.watched || depth++ > 0)
+    if (!settings.watched)
         return;
-    if (checks_threads)
-        occupy((struct site){function, caller});
-    /* Without the lock, those calls would race with the others for the journal. */
-    is_recorded = records && !is_always_safe(function);
-    if (is_recorded)
-        recorder_enter((struct site){function, caller});
+    struct site site = {function, caller};
+    if (visit.depth++ == 0) {
+        visit.is_occupant = checks_threads && occupy(site);
+        /* Without the lock, those calls would race with the others for the journal. */
+        visit.is_recorded = records && !is_always_safe(function);
+        if (visit.is_recorded)
+            recorder_enter(site);
+    }
+    if (visit.is_occupant)
+        roll_call_expect(site);
 }
 
 /* The call that starts the observer began without it. */
 void observer_leave(void)
 {
-    if (depth && --depth == 0) {
-        if (is_recorded)
+    if (visit.depth && --visit.depth == 0) {
+        if (visit.is_recorded)
             recorder_leave();
-        if (is_occupant) {
+        if (visit.is_occupant) {
             atomic_store_explicit(&occupants_caller, NULL, memory_order_relaxed);
             atomic_store_explicit(&occupant, NULL, memory_order_release);
         }
-        is_occupant = false;
     }
     lock_drop();
 }

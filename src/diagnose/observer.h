@@ -17,5 +17,5 @@ void observer_start(int thread_level);
 void observer_become_main_thread(void);
 bool observer_is_main_thread(void);
 
-COLD void observer_enter(const char *function, const void *caller);
-COLD void observer_leave(void);
+void observer_enter(const char *function, const void *caller);
+void observer_leave(void);

@@ -161,7 +161,7 @@ static bool has_board(const struct comm *comm, const void *board)
 static void describe_board(struct stall *stall, const struct board *board, int rank)
 {
     stall->awaited = job.local_ranks[board->local_ranks[rank]];
-    describe_collective(stall, comm_find(has_board, board), board->shown);
+    describe_collective(stall, comm_find(has_board, board), board->label);
 }
 
 static void describe_locks(struct stall *stall)

@@ -138,14 +138,18 @@ static void check_types(const struct buffer *buffer, const char *name,
     }
 }
 
-void storage_check(const struct buffer *buffer, const char *name)
+static NEVER_INLINE void check_variable(const struct buffer *buffer, const char *name)
 {
-    if (!buffer_size(buffer) || buffer->gpu || was_just_checked(buffer))
-        return;
     debuginfo_lock();
     struct variable variable;
     if (variable_find(footprint_block_at(buffer, 0).start, &variable) &&
         check_size(buffer, name, &variable))
         check_types(buffer, name, &variable);
     debuginfo_unlock();
+}
+
+void storage_check(const struct buffer *buffer, const char *name)
+{
+    if (buffer_size(buffer) && !buffer->gpu && !was_just_checked(buffer))
+        check_variable(buffer, name);
 }

@@ -9,16 +9,16 @@
 #include "rma/access.h"
 
 /* In place of the p2p_ and collective_ functions of the same names. */
-COLD int watched_send(struct leg leg, enum send_mode mode);
-COLD int watched_receive(struct leg leg, MPI_Status *status);
-COLD struct request *watched_send_request(struct leg leg, enum send_mode mode);
-COLD struct request *watched_receive_request(struct leg leg);
-COLD int watched_collective_run(const struct collective *call);
-COLD struct request *watched_collective_request(const struct collective *call);
+int watched_send(struct leg leg, enum send_mode mode);
+int watched_receive(struct leg leg, MPI_Status *status);
+struct request *watched_send_request(struct leg leg, enum send_mode mode);
+struct request *watched_receive_request(struct leg leg);
+int watched_collective_run(const struct collective *call);
+struct request *watched_collective_request(const struct collective *call);
 
 /* Takes over any other transfer, with the arguments of checked_transfer(). */
-COLD struct request *watched_transfer(struct request *inner, const struct leg *send, bool copies,
-                                      const struct leg *receive, bool blocks);
+struct request *watched_transfer(struct request *inner, const struct leg *send, bool copies,
+                                 const struct leg *receive, bool blocks);
 
 /* With the arguments of origins_check(). */
-COLD void watched_access(const struct access *access, bool has_request);
+void watched_access(const struct access *access, bool has_request);

@@ -13,10 +13,22 @@ test_types_that_differ() {
 }
 
 test_collectives_show_both_sides_on_any_path() {
-    export MPI_LITE_SHARED_COLLECTIVES=0
-    expect_one 70 2 other_collective '@barrier +MPI_Barrier' '@bcast +MPI_Bcast'
-    expect_one 70 2 all_are_root 'root = ., but rank . gave root = ' 'rank 0 +@all_are_root' 'rank 1 +@all_are_root'
+    for shared in 1 0; do
+        export MPI_LITE_SHARED_COLLECTIVES=$shared
+        expect_one 70 2 other_collective '@barrier +MPI_Barrier' '@bcast +MPI_Bcast'
+        expect_one 70 2 all_are_root 'root = ., but rank . gave root = ' 'rank 0 +@all_are_root' 'rank 1 +@all_are_root'
+        expect_one 70 2 other_field_order MPI_ERR_TYPE 'rank 0 +@other_field_order +MPI_Bcast'
+    done
     expect_one 70 2 other_nonblocking '@ibcast +MPI_Ibcast' 'MPI_Ibarrier'
+}
+
+test_a_loop_of_collectives_hides_nothing() {
+    expect_silence mpirun -n 3 mistakes late_reduce_overtakes
+    expect_one 71 3 late_reduce_overtakes 'ranks 0-1 +@late_overtakes +MPI_Reduce with MPI_SUM and root 0' \
+        'some ranks can leave a collective early'
+    expect_one 70 2 late_second_root 'root = 1, but rank 0 gave root = 0' 'rank 0 +@late_root' 'rank 1 +@late_root'
+    expect_one 70 3 late_other_type 'rank 0 sends 2 of MPI_INT, but this rank takes them as 2 of MPI_FLOAT' \
+        'rank 2 +@late +MPI_Scatterv' 'rank 0 +@late +MPI_Scatter'
 }
 
 test_buffers_in_use() {

@@ -218,6 +218,36 @@ SCENE(broadcast_overtakes)
         MPI_Send(more, 1, MPI_INT, 1, 0, WORLD);
 }
 
+/* Check mode lets a rank that repeats a collective run ahead. These go wrong in such a loop. */
+#define TURNS 100
+
+SCENE(late_reduce_overtakes)
+{
+    for (int turn = 0; turn < TURNS; turn++) {
+        if (rank == 2 && turn == TURNS - 3)
+            MPI_Recv(more, 1, MPI_INT, 1, 0, WORLD, IGNORE);
+        MPI_Reduce(data, more, 1, MPI_INT, MPI_SUM, 0, WORLD); /* @late_overtakes */
+    }
+    if (rank == 1)
+        MPI_Send(data, 1, MPI_INT, 2, 0, WORLD);
+}
+
+SCENE(late_second_root)
+{
+    for (int turn = 0; turn < TURNS; turn++)
+        MPI_Bcast(data, 1, MPI_INT, turn == TURNS / 2 ? rank : 0, WORLD); /* @late_root */
+}
+
+SCENE(late_other_type)
+{
+    static char bytes[2][64];
+    for (int turn = 0; turn < TURNS; turn++) {
+        MPI_Datatype type = rank == 2 && turn == TURNS / 2 ? MPI_FLOAT : MPI_INT;
+        int counts[] = {0, 1, 2};
+        MPI_Scatterv(*bytes, counts, counts, MPI_INT, bytes[1], rank, type, 0, WORLD); /* @late */
+    }
+}
+
 SCENE(bad_rank)
 {
     MPI_Send(data, 1, MPI_INT, size, 0, WORLD); /* @bad_rank */
