@@ -118,14 +118,6 @@ struct request *arg_request(struct call *call, const MPI_Request *request)
     return found;
 }
 
-struct op *arg_op(struct call *call, MPI_Op op, const struct datatype *type)
-{
-    struct op *found = arg_handle(call, "op", op, HANDLE_OP);
-    REQUIRE(call, op_takes(found, type), MPI_ERR_OP, "op = %s is not defined for %s", found->name,
-            datatype_label(type));
-    return found;
-}
-
 void arg_distinct_ranks(struct call *call, const int *ranks, int count, int size)
 {
     ARG_ARRAY(call, ranks, count);

@@ -199,7 +199,13 @@ struct errhandler *arg_errhandler_for(struct call *call, MPI_Errhandler errhandl
 struct request *arg_request(struct call *call, const MPI_Request *request);
 
 /* An operator that can reduce `type`. */
-struct op *arg_op(struct call *call, MPI_Op op, const struct datatype *type);
+static inline struct op *arg_op(struct call *call, MPI_Op op, const struct datatype *type)
+{
+    struct op *found = arg_handle(call, "op", op, HANDLE_OP);
+    REQUIRE(call, op_takes(found, type), MPI_ERR_OP, "op = %s is not defined for %s", found->name,
+            datatype_label(type));
+    return found;
+}
 
 /* `count` distinct ranks, each below `size`. */
 void arg_distinct_ranks(struct call *call, const int *ranks, int count, int size);

@@ -25,8 +25,8 @@ static void locate(struct blocks *blocks, int peers)
     }
 }
 
-static void form_varying_blocks(struct call *call, const struct side *side, int peers,
-                                struct blocks *blocks)
+void form_varying_blocks(struct call *call, const struct side *side, int peers,
+                         struct blocks *blocks)
 {
     arg_array(call, side->names.count, side->counts.values, peers);
     arg_array(call, side->displacements_name, side->displacements.values, peers);
@@ -54,33 +54,4 @@ static void form_varying_blocks(struct call *call, const struct side *side, int 
         struct buffer block = blocks_at(blocks, peer);
         storage_check(&block, side->names.start);
     }
-}
-
-void form_blocks(struct form *form, const struct side *side, int peers, struct blocks *blocks)
-{
-    blocks->consecutive = true;
-    if (side->varies) {
-        form_varying_blocks(&form->call, side, peers, blocks);
-        return;
-    }
-    form_block(form, side, blocks);
-    if (call_ok(&form->call) && unlikely(settings.check)) {
-        struct buffer all = buffer_slice(&blocks->buffer, 0, side->count * peers);
-        storage_check(&all, side->names.start);
-    }
-}
-
-void form_reduction(struct form *form, const void *sendbuf, void *recvbuf, MPI_Count count,
-                    MPI_Datatype datatype, MPI_Op op, bool sends, bool receives)
-{
-    struct call *call = &form->call;
-    struct buffer *input = &form->collective.send.buffer;
-    struct buffer *output = &form->collective.receive.buffer;
-    bool in_place = form_in_place(form, sendbuf, receives);
-    if (receives)
-        *output = ARG_BUFFER(call, recvbuf, count, datatype);
-    *input = sends && !in_place ? ARG_BUFFER(call, sendbuf, count, datatype) : *output;
-    if (sends && receives)
-        form_distinct(form, *input, *output);
-    form->collective.op = arg_op(call, op, input->type);
 }

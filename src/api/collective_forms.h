@@ -14,32 +14,33 @@ struct form {
     } mode;
     MPI_Info info;
     MPI_Request *request;
-    struct collective collective;
+    struct collective *collective; /* apart, so that the rest can stay in registers */
 };
 
-#define FORM(...) (&(struct form){CALL, __VA_ARGS__, .collective = {0}})
+#define FORM(...) (&(struct form){CALL, __VA_ARGS__, .collective = &(struct collective){0}})
 
 /*
  * Defines the blocking, nonblocking and persistent entry points, whose shared `body` takes a struct
  * form and then the remaining arguments. PARAMETERS is as for API_AND_LARGE.
  */
-#define FORMS_OF_SIZE(blocking, nonblocking, suffix, parameters, body, ...)        \
-    API(blocking##suffix)(parameters)                                              \
-    {                                                                              \
-        return body(FORM(FORM_BLOCKING), __VA_ARGS__);                             \
-    }                                                                              \
-    API(nonblocking##suffix)(parameters, MPI_Request * request)                    \
-    {                                                                              \
-        return body(FORM(FORM_NONBLOCKING, .request = request), __VA_ARGS__);      \
-    }                                                                              \
-    API(blocking##_init##suffix)(parameters, MPI_Info info, MPI_Request * request) \
-    {                                                                              \
-        return body(FORM(FORM_PERSISTENT, info, request), __VA_ARGS__);            \
+#define FORMS_OF_SIZE(blocking, nonblocking, suffix, attribute, parameters, body, ...) \
+    API_RETURNING(attribute int, blocking##suffix)(parameters)                         \
+    {                                                                                  \
+        return body(FORM(FORM_BLOCKING), __VA_ARGS__);                                 \
+    }                                                                                  \
+    API(nonblocking##suffix)(parameters, MPI_Request * request)                        \
+    {                                                                                  \
+        return body(FORM(FORM_NONBLOCKING, .request = request), __VA_ARGS__);          \
+    }                                                                                  \
+    API(blocking##_init##suffix)(parameters, MPI_Info info, MPI_Request * request)     \
+    {                                                                                  \
+        return body(FORM(FORM_PERSISTENT, info, request), __VA_ARGS__);                \
     }
 
-#define FORMS(blocking, nonblocking, PARAMETERS, ...)                         \
-    FORMS_OF_SIZE(blocking, nonblocking, , PARAMETERS(int, int), __VA_ARGS__) \
-    FORMS_OF_SIZE(blocking, nonblocking, _c, PARAMETERS(MPI_Count, MPI_Aint), __VA_ARGS__)
+/* The form that programs call most gets a body of its own. */
+#define FORMS(blocking, nonblocking, PARAMETERS, ...)                                    \
+    FORMS_OF_SIZE(blocking, nonblocking, , FLATTENED, PARAMETERS(int, int), __VA_ARGS__) \
+    FORMS_OF_SIZE(blocking, nonblocking, _c, , PARAMETERS(MPI_Count, MPI_Aint), __VA_ARGS__)
 
 /* One side's arguments, as the user gave them. */
 struct side {
@@ -83,14 +84,14 @@ struct role {
 
 static inline struct comm *form_begin(struct form *form, enum collective_kind kind, MPI_Comm comm)
 {
-    form->collective.kind = kind;
-    return form->collective.comm = ARG_COMM(&form->call, comm);
+    form->collective->kind = kind;
+    return form->collective->comm = ARG_COMM(&form->call, comm);
 }
 
 static inline struct role form_root(struct form *form, int root)
 {
-    const struct comm *comm = form->collective.comm;
-    form->collective.root = root;
+    const struct comm *comm = form->collective->comm;
+    form->collective->root = root;
     bool is_inter = call_ok(&form->call) && comm_is_inter(comm);
     if (is_inter && (root == MPI_ROOT || root == MPI_PROC_NULL))
         return (struct role){.is_root = root == MPI_ROOT};
@@ -103,8 +104,8 @@ static inline struct role form_root(struct form *form, int root)
 /* Whether `start` is MPI_IN_PLACE, and may be. If it may not, the check on its buffer says so. */
 static inline bool form_in_place(struct form *form, const void *start, bool allowed)
 {
-    return form->collective.in_place = start == MPI_IN_PLACE && allowed && call_ok(&form->call) &&
-                                       !comm_is_inter(form->collective.comm);
+    return form->collective->in_place = start == MPI_IN_PLACE && allowed && call_ok(&form->call) &&
+                                        !comm_is_inter(form->collective->comm);
 }
 
 /*
@@ -116,20 +117,49 @@ static inline void form_block(struct form *form, const struct side *side, struct
     block->buffer = arg_buffer(&form->call, &side->names, side->start, side->count, side->type);
 }
 
-void form_blocks(struct form *form, const struct side *side, int peers, struct blocks *blocks);
+void form_varying_blocks(struct call *call, const struct side *side, int peers,
+                         struct blocks *blocks);
 
-/* Both sides of a reduction. `sends` and `receives` say which of the buffers this rank uses. */
-void form_reduction(struct form *form, const void *sendbuf, void *recvbuf, MPI_Count count,
-                    MPI_Datatype datatype, MPI_Op op, bool sends, bool receives);
+static inline void form_blocks(struct form *form, const struct side *side, int peers,
+                               struct blocks *blocks)
+{
+    blocks->consecutive = true;
+    if (side->varies) {
+        form_varying_blocks(&form->call, side, peers, blocks);
+        return;
+    }
+    form_block(form, side, blocks);
+    if (call_ok(&form->call) && unlikely(settings.check)) {
+        struct buffer all = buffer_slice(&blocks->buffer, 0, side->count * peers);
+        storage_check(&all, side->names.start);
+    }
+}
 
 /* Rejects what the user should have said with MPI_IN_PLACE. */
 static inline void form_distinct(struct form *form, struct buffer send, struct buffer receive)
 {
     REQUIRE(&form->call,
             send.base != receive.base || send.type != receive.type || send.count != receive.count ||
-                buffer_size(&send) == 0 || form->collective.in_place,
+                buffer_size(&send) == 0 || form->collective->in_place,
             MPI_ERR_BUFFER, "sendbuf and recvbuf are the same memory, %p; use MPI_IN_PLACE",
             send.base);
+}
+
+/* Both sides of a reduction. `sends` and `receives` say which of the buffers this rank uses. */
+static inline void form_reduction(struct form *form, const void *sendbuf, void *recvbuf,
+                                  MPI_Count count, MPI_Datatype datatype, MPI_Op op, bool sends,
+                                  bool receives)
+{
+    struct call *call = &form->call;
+    struct buffer *input = &form->collective->send.buffer;
+    struct buffer *output = &form->collective->receive.buffer;
+    bool in_place = form_in_place(form, sendbuf, receives);
+    if (receives)
+        *output = ARG_BUFFER(call, recvbuf, count, datatype);
+    *input = sends && !in_place ? ARG_BUFFER(call, sendbuf, count, datatype) : *output;
+    if (sends && receives)
+        form_distinct(form, *input, *output);
+    form->collective->op = arg_op(call, op, input->type);
 }
 
 /* Runs the collective, or makes its request. */
@@ -139,7 +169,7 @@ static inline int form_end(struct form *form)
     if (form->mode == FORM_PERSISTENT)
         arg_hints(call, form->info);
     arg_array(call, "request", form->request, form->mode != FORM_BLOCKING);
-    const struct collective *what = &form->collective;
+    const struct collective *what = form->collective;
     if (call_ok(call) && form->mode == FORM_BLOCKING)
         call->error =
             unlikely(settings.watched) ? watched_collective_run(what) : collective_run(what);

@@ -36,7 +36,7 @@ static int barrier(struct form *form, MPI_Comm comm)
     return form_end(form);
 }
 
-FORMS_OF_SIZE(MPI_Barrier, MPI_Ibarrier, , MPI_Comm comm, barrier, comm)
+FORMS_OF_SIZE(MPI_Barrier, MPI_Ibarrier, , FLATTENED, MPI_Comm comm, barrier, comm)
 
 static int compare_ints(const void *a, const void *b)
 {
@@ -65,7 +65,7 @@ static int bcast(struct form *form, const struct side *data, int root, MPI_Comm 
     form_begin(form, COLL_BCAST, comm);
     struct role role = form_root(form, root);
     if (role.is_root || role.is_leaf)
-        form->collective.send.buffer = form->collective.receive.buffer =
+        form->collective->send.buffer = form->collective->receive.buffer =
             arg_buffer(&form->call, &data->names, data->start, data->count, data->type);
     return form_end(form);
 }
@@ -79,7 +79,7 @@ FORMS(MPI_Bcast, MPI_Ibcast, BCAST, bcast, SIDE(buffer, count, datatype), root, 
 static void describe_own_and_all(struct form *form, const struct side *own_side, struct blocks *own,
                                  const struct side *all_side, struct blocks *all)
 {
-    const struct comm *comm = form->collective.comm;
+    const struct comm *comm = form->collective->comm;
     form_blocks(form, all_side, comm->peer_count, all);
     if (form_in_place(form, own_side->start, true)) {
         own->buffer = blocks_at(all, comm->rank);
@@ -98,8 +98,8 @@ static int rooted(struct form *form, enum collective_kind kind, const struct sid
     bool gathers = kind == COLL_GATHER;
     const struct side *own_side = gathers ? sent : received;
     const struct side *all_side = gathers ? received : sent;
-    struct blocks *own = gathers ? &form->collective.send : &form->collective.receive;
-    struct blocks *all = gathers ? &form->collective.receive : &form->collective.send;
+    struct blocks *own = gathers ? &form->collective->send : &form->collective->receive;
+    struct blocks *all = gathers ? &form->collective->receive : &form->collective->send;
     if (role.is_root && role.is_leaf)
         describe_own_and_all(form, own_side, own, all_side, all);
     else if (role.is_root)
@@ -129,8 +129,8 @@ static int allgather(struct form *form, const struct side *sent, const struct si
 {
     form_begin(form, COLL_ALLGATHER, comm);
     if (call_ok(&form->call))
-        describe_own_and_all(form, sent, &form->collective.send, received,
-                             &form->collective.receive);
+        describe_own_and_all(form, sent, &form->collective->send, received,
+                             &form->collective->receive);
     return form_end(form);
 }
 
@@ -143,7 +143,7 @@ static int alltoall(struct form *form, const struct side *sent, const struct sid
     const struct comm *on = form_begin(form, COLL_ALLTOALL, comm);
     if (!call_ok(&form->call))
         return form_end(form);
-    struct collective *collective = &form->collective;
+    struct collective *collective = form->collective;
     form_blocks(form, received, on->peer_count, &collective->receive);
     if (form_in_place(form, sent->start, true))
         collective->send = collective->receive;
@@ -168,11 +168,11 @@ static int neighbors(struct form *form, bool sends_one_block, const struct side 
     int targets = on->topology->destinations.count;
     int sources = on->topology->sources.count;
     if (targets && sends_one_block)
-        form_block(form, sent, &form->collective.send);
+        form_block(form, sent, &form->collective->send);
     else if (targets)
-        form_blocks(form, sent, targets, &form->collective.send);
+        form_blocks(form, sent, targets, &form->collective->send);
     if (sources)
-        form_blocks(form, received, sources, &form->collective.receive);
+        form_blocks(form, received, sources, &form->collective->receive);
     return form_end(form);
 }
 

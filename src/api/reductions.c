@@ -44,7 +44,7 @@ static int reduce_scatter(struct form *form, const void *sendbuf, void *recvbuf,
 {
     struct call *call = &form->call;
     const struct comm *on = form_begin(form, COLL_REDUCE_SCATTER, comm);
-    struct blocks *shares = &form->collective.receive;
+    struct blocks *shares = &form->collective->receive;
     shares->buffer.count = recvcount;
     if (counts) {
         arg_array(call, "recvcounts", counts->values, 1);
@@ -60,12 +60,12 @@ static int reduce_scatter(struct form *form, const void *sendbuf, void *recvbuf,
             recvcount = count;
     }
     shares->buffer = ARG_BUFFER(call, recvbuf, recvcount, datatype);
-    struct buffer *input = &form->collective.send.buffer;
+    struct buffer *input = &form->collective->send.buffer;
     *input = form_in_place(form, sendbuf, true) ? ARG_BUFFER(call, recvbuf, total, datatype)
                                                 : ARG_BUFFER(call, sendbuf, total, datatype);
     if (call_ok(call))
         form_distinct(form, buffer_slice(input, 0, recvcount), shares->buffer);
-    form->collective.op = arg_op(call, op, input->type);
+    form->collective->op = arg_op(call, op, input->type);
     return form_end(form);
 }
 

@@ -168,6 +168,6 @@ int MPIX_Allreduce_enqueue(const void *sendbuf, void *recvbuf, int count, MPI_Da
     arg_has_cuda_stream(&form->call);
     form_reduction(form, sendbuf, recvbuf, count, datatype, op, true, true);
     if (call_ok(&form->call))
-        form->call.error = enqueue_allreduce(&form->collective);
+        form->call.error = enqueue_allreduce(form->collective);
     return call_end(&form->call);
 }

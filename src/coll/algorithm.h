@@ -27,8 +27,8 @@ static inline bool bruck_suits(int ranks, int64_t size)
     return ranks > 3 && size <= 64 * KIB;
 }
 
-/* On the communicator's board: each runs to its end. `party` is for any messages that it needs. */
-typedef int shared_algorithm(const struct collective *call, const struct party *party);
+/* On the communicator's board: each runs to its end. */
+typedef int shared_algorithm(const struct collective *call);
 
 shared_algorithm shared_barrier, shared_spread, shared_gather, shared_deal, shared_reduce;
 

@@ -102,15 +102,14 @@ struct request *collective_request(const struct collective *call)
 }
 
 /* While it waits, another thread may free what it uses. A schedule holds those itself. */
-static int run_holding(shared_algorithm *algorithm, const struct collective *call,
-                       const struct party *party)
+static NEVER_INLINE int run_holding(shared_algorithm *algorithm, const struct collective *call)
 {
     struct datatype *types[] = {call->send.buffer.type, call->receive.buffer.type};
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (types[i])
             datatype_retain(types[i]);
     struct op *op = call->op ? op_retain(call->op) : NULL;
-    int error = algorithm(call, party);
+    int error = algorithm(call);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (types[i])
             datatype_release(types[i]);
@@ -155,10 +154,8 @@ int collective_run(const struct collective *call)
     if (!board || !choice->shared || (choice->fits_board && !choice->fits_board(call)))
         return run_by_messages(call, label);
     board_begin_call(board, label);
-    struct party party = party_on(call->comm, CHANNEL_BLOCKING);
-    party.label = label;
-    return lock_is_enabled() ? run_holding(choice->shared, call, &party)
-                             : choice->shared(call, &party);
+    call->comm->blocking_collectives++;
+    return lock_is_enabled() ? run_holding(choice->shared, call) : choice->shared(call);
 }
 
 int collective_barrier(struct comm *comm)

@@ -167,20 +167,6 @@ void schedule_own(struct schedule *schedule, void *object, void (*release)(void 
     schedule->release_owned = release;
 }
 
-static int copy_block(const struct party *party, struct site site, const struct buffer *to,
-                      const struct buffer *from)
-{
-    buffer_copy(to, from);
-    if (likely(buffer_size(from) == buffer_size(to)))
-        return MPI_SUCCESS;
-    return mismatch_of_sizes(party->label, site, party->comm->rank, buffer_size(from), to, NULL);
-}
-
-int schedule_copy_own(const struct party *party, const struct buffer *to, const struct buffer *from)
-{
-    return copy_block(party, site_now, to, from);
-}
-
 static void note(struct schedule *schedule, int error)
 {
     if (!error || schedule->error)
@@ -225,8 +211,8 @@ static bool take_step(struct schedule *schedule, struct step *step)
     case STEP_WAIT:
         return transfers_are_complete(schedule);
     case STEP_COPY:
-        note(schedule,
-             copy_block(&schedule->party, schedule->site, &step->copy.to, &step->copy.from));
+        note(schedule, schedule_copy_block(schedule->party.comm, schedule->party.label,
+                                           &schedule->site, &step->copy.to, &step->copy.from));
         break;
     case STEP_COMBINE:
         op_combine(step->combine.op, step->combine.type, step->combine.out.base,

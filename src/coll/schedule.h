@@ -6,6 +6,7 @@
 #pragma once
 
 #include "coll/label.h"
+#include "coll/mismatch.h"
 #include "p2p/message.h"
 
 /* The ranks that the next steps are among. */
@@ -20,6 +21,17 @@ struct party {
 
 struct schedule;
 
+static inline struct party party_at(struct comm *comm, enum channel channel, unsigned number)
+{
+    return (struct party){comm,
+                          channel,
+                          (int)(number & match_bits.tag_max),
+                          comm->rank,
+                          comm->size,
+                          NULL,
+                          {.kind = LABEL_IMPLIED}};
+}
+
 /*
  * Takes the communicator's next tag, so all its ranks must do this in the same order. The blocking
  * collectives are counted apart: the standard orders them with the others too, but other MPIs do
@@ -29,9 +41,7 @@ static inline struct party party_on(struct comm *comm, enum channel channel)
 {
     unsigned *begun =
         channel == CHANNEL_BLOCKING ? &comm->blocking_collectives : &comm->collectives;
-    int tag = (int)((*begun)++ & match_bits.tag_max);
-    return (struct party){
-        comm, channel, tag, comm->rank, comm->size, NULL, {.kind = LABEL_IMPLIED}};
+    return party_at(comm, channel, (*begun)++);
 }
 
 /* Its messages then match only those of a call with the same label. */
@@ -93,9 +103,16 @@ static inline int schedule_run(struct schedule *schedule)
 bool schedule_pending_leg(const struct request *request, struct pending_leg *leg,
                           struct call_label *label);
 
-/* Copies this rank's block for itself, and checks its size as if it were a message. */
-int schedule_copy_own(const struct party *party, const struct buffer *to,
-                      const struct buffer *from);
+/* What schedule_copy() does: it checks the size as if the block were a message. */
+static inline int schedule_copy_block(const struct comm *comm, struct call_label label,
+                                      const struct site *site, const struct buffer *to,
+                                      const struct buffer *from)
+{
+    buffer_copy(to, from);
+    if (likely(buffer_size(from) == buffer_size(to)))
+        return MPI_SUCCESS;
+    return mismatch_of_sizes(label, *site, comm->rank, buffer_size(from), to, NULL);
+}
 
 /* At shutdown. */
 void schedules_drop_spare(void);

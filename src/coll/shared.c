@@ -2,13 +2,21 @@
 
 struct bulk_habit shared_habit;
 
-int shared_barrier(const struct collective *call, const struct party *party)
+struct schedule *shared_schedule(const struct collective *call)
+{
+    struct comm *comm = call->comm;
+    struct party party = party_at(comm, CHANNEL_BLOCKING, comm->blocking_collectives - 1);
+    party.label = comm->board->label;
+    return schedule_new(party);
+}
+
+int shared_barrier(const struct collective *call)
 {
     struct board *board = call->comm->board;
     int error = MPI_SUCCESS;
     board_reserve(board, 0);
     board_post(board, 0);
-    for (int peer = 0; peer < party->size; peer++)
+    for (int peer = 0; peer < call->comm->size; peer++)
         shared_await(call, peer, &error);
     board_advance(board);
     return error;

@@ -5,7 +5,6 @@
  */
 #pragma once
 
-#include "boot/host.h"
 #include "coll/algorithm.h"
 #include "coll/mismatch.h"
 
@@ -42,8 +41,12 @@ static inline void shared_write(const struct buffer *buffer, int64_t from, int64
     buffer_hand_over(buffer, from, length, place, &shared_habit);
 }
 
-/* Large data takes several rounds: short ones to overlap the copies, or few to save switches. */
-static inline int64_t shared_chunk_size(void)
+/* Copies this rank's block for itself, and checks its size as if it came from another. */
+static inline int shared_copy_own(const struct collective *call, const struct buffer *to,
+                                  const struct buffer *from)
 {
-    return host.crowded ? outboxes.max_post : MIN(64 * KIB, outboxes.max_post);
+    return schedule_copy_block(call->comm, call->comm->board->label, &site_now, to, from);
 }
+
+/* For the messages of a call that needs some. Not all ranks have to make one. */
+struct schedule *shared_schedule(const struct collective *call);

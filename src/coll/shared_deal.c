@@ -116,12 +116,12 @@ static bool agree_on_messages(const struct collective *call, struct piece piece)
 }
 
 /* Even the empty blocks, so that both sides see a difference in size. */
-static int scatter_by_messages(const struct collective *call, const struct party *party)
+static int scatter_by_messages(const struct collective *call)
 {
-    struct schedule *schedule = schedule_new(*party);
-    if (party->rank != call->root)
+    struct schedule *schedule = shared_schedule(call);
+    if (call->comm->rank != call->root)
         schedule_receive(schedule, call->receive.buffer, call->root);
-    for (int peer = 0; party->rank == call->root && peer < party->size; peer++) {
+    for (int peer = 0; call->comm->rank == call->root && peer < call->comm->size; peer++) {
         if (peer == call->root)
             schedule_copy(schedule, call->receive.buffer, blocks_at(&call->send, peer));
         else
@@ -130,18 +130,18 @@ static int scatter_by_messages(const struct collective *call, const struct party
     return schedule_run(schedule);
 }
 
-int shared_deal(const struct collective *call, const struct party *party)
+int shared_deal(const struct collective *call)
 {
+    int rank = call->comm->rank;
     struct span writers = span_of_blocks(call, false);
-    bool writes = span_holds(writers, party->rank);
+    bool writes = span_holds(writers, rank);
     int64_t most =
-        (uint32_t)outboxes.max_post / (uint32_t)party->size - (int64_t)sizeof(table_entry);
+        (uint32_t)outboxes.max_post / (uint32_t)call->comm->size - (int64_t)sizeof(table_entry);
     /* Whole lines, unless there are thousands of ranks. */
-    struct piece piece = {0,
-                          MIN(shared_chunk_size(), most >= CACHE_LINE ? most & -CACHE_LINE : most)};
+    struct piece piece = {0, MIN(outboxes.chunk, most >= CACHE_LINE ? most & -CACHE_LINE : most)};
     if (call->kind == COLL_SCATTER && piece.most < MIN_SCATTERED_PIECE &&
         agree_on_messages(call, piece))
-        return scatter_by_messages(call, party);
+        return scatter_by_messages(call);
     int64_t longest = 0;
     int error = MPI_SUCCESS;
     do {
@@ -151,12 +151,12 @@ int shared_deal(const struct collective *call, const struct party *party)
             longest = MAX(longest, size);
         }
         if (writes && piece.from == 0) {
-            struct buffer to = blocks_at(&call->receive, party->rank);
-            struct buffer from = blocks_at(&call->send, party->rank);
-            error = schedule_copy_own(party, &to, &from);
+            struct buffer to = blocks_at(&call->receive, rank);
+            struct buffer from = blocks_at(&call->send, rank);
+            error = shared_copy_own(call, &to, &from);
         }
         for (int writer = writers.first; writer < writers.end; writer++) {
-            int64_t size = writer == party->rank ? 0 : read_piece(call, writer, piece, &error);
+            int64_t size = writer == rank ? 0 : read_piece(call, writer, piece, &error);
             longest = MAX(longest, size);
         }
         board_advance(call->comm->board);

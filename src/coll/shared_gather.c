@@ -9,7 +9,7 @@ static bool fits_board(int64_t size)
     return size <= outboxes.max_post;
 }
 
-static int give_block(const struct collective *call, const struct party *party)
+static int give_block(const struct collective *call)
 {
     struct board *board = call->comm->board;
     int64_t size = buffer_size(&call->send.buffer);
@@ -19,19 +19,19 @@ static int give_block(const struct collective *call, const struct party *party)
     board_advance(board);
     if (fits_board(size))
         return MPI_SUCCESS;
-    struct schedule *schedule = schedule_new(*party);
+    struct schedule *schedule = shared_schedule(call);
     schedule_send(schedule, call->send.buffer, call->root);
     return schedule_run(schedule);
 }
 
-static int take_blocks(const struct collective *call, const struct party *party)
+static int take_blocks(const struct collective *call)
 {
-    struct buffer own_place = blocks_at(&call->receive, party->rank);
-    int error = schedule_copy_own(party, &own_place, &call->send.buffer);
+    struct buffer own_place = blocks_at(&call->receive, call->comm->rank);
+    int error = shared_copy_own(call, &own_place, &call->send.buffer);
     struct schedule *schedule = NULL;
-    for (int peer = 0; peer < party->size; peer++) {
+    for (int peer = 0; peer < call->comm->size; peer++) {
         const struct board_slot *slot =
-            peer == party->rank ? NULL : shared_await(call, peer, &error);
+            peer == call->comm->rank ? NULL : shared_await(call, peer, &error);
         if (!slot)
             continue;
         struct buffer block = blocks_at(&call->receive, peer);
@@ -39,7 +39,7 @@ static int take_blocks(const struct collective *call, const struct party *party)
         if (fits_board(slot->size)) {
             buffer_unpack(&block, 0, MIN(slot->size, buffer_size(&block)), board_data(slot));
         } else {
-            schedule = schedule ? schedule : schedule_new(*party);
+            schedule = schedule ? schedule : shared_schedule(call);
             schedule_receive(schedule, block, peer);
         }
     }
@@ -48,7 +48,7 @@ static int take_blocks(const struct collective *call, const struct party *party)
     return later_error ? later_error : error;
 }
 
-int shared_gather(const struct collective *call, const struct party *party)
+int shared_gather(const struct collective *call)
 {
-    return party->rank == call->root ? take_blocks(call, party) : give_block(call, party);
+    return call->comm->rank == call->root ? take_blocks(call) : give_block(call);
 }

@@ -115,7 +115,7 @@ static int reduce_packed(const struct reduction *r)
     bool is_users = op_is_users(call->op); /* which gets the whole vector: see op_combine() */
     bool in_slices =
         call->kind == COLL_ALLREDUCE && !is_users && r->size * r->board->size >= SLICE_FROM;
-    int64_t step = shared_chunk_size();
+    int64_t step = outboxes.chunk;
     if (is_users || r->size <= step)
         step = r->size;
     else
@@ -137,16 +137,16 @@ static int contributors_to(const struct collective *call, int rank)
     return call->kind == COLL_REDUCE && rank != call->root ? 0 : call->comm->size;
 }
 
-int shared_reduce(const struct collective *call, const struct party *party)
+int shared_reduce(const struct collective *call)
 {
     const struct buffer *input = &call->send.buffer;
     const struct buffer *output = &call->receive.buffer;
     struct reduction r = {.call = call,
                           .board = call->comm->board,
                           .size = buffer_size(input),
-                          .contributors = contributors_to(call, party->rank)};
+                          .contributors = contributors_to(call, call->comm->rank)};
     bool scatters = call->kind == COLL_REDUCE_SCATTER;
-    for (int peer = 0; scatters && peer < party->rank; peer++)
+    for (int peer = 0; scatters && peer < call->comm->rank; peer++)
         r.wanted.first += blocks_count(&call->receive, peer) * datatype_size(input->type);
     int64_t output_size = r.contributors ? buffer_size(output) : 0;
     r.wanted.end = r.wanted.first + output_size;

@@ -14,17 +14,18 @@ static int64_t read_chunk(const struct collective *call, int writer, int64_t fro
     int64_t size = slot->size;
     shared_check_size(call, writer, size, &block, error);
     int64_t rest = MIN(size, buffer_size(&block)) - from;
-    buffer_unpack(&block, from, MIN(rest, shared_chunk_size()), board_data(slot));
+    buffer_unpack(&block, from, MIN(rest, outboxes.chunk), board_data(slot));
     return size;
 }
 
-int shared_spread(const struct collective *call, const struct party *party)
+int shared_spread(const struct collective *call)
 {
+    int rank = call->comm->rank;
     struct board *board = call->comm->board;
     struct span writers = span_of_blocks(call, false);
-    bool writes = span_holds(writers, party->rank);
+    bool writes = span_holds(writers, rank);
     const struct buffer *mine = &call->send.buffer;
-    int64_t chunk = shared_chunk_size();
+    int64_t chunk = outboxes.chunk;
     int64_t longest = writes ? buffer_size(mine) : 0;
     int error = MPI_SUCCESS;
 
@@ -36,11 +37,11 @@ int shared_spread(const struct collective *call, const struct party *party)
             board_post(board, buffer_size(mine));
         }
         if (from == 0 && call->kind == COLL_ALLGATHER) {
-            struct buffer own_place = blocks_at(&call->receive, party->rank);
-            error = schedule_copy_own(party, &own_place, mine);
+            struct buffer own_place = blocks_at(&call->receive, rank);
+            error = shared_copy_own(call, &own_place, mine);
         }
         for (int writer = writers.first; writer < writers.end; writer++) {
-            int64_t size = writer == party->rank ? 0 : read_chunk(call, writer, from, &error);
+            int64_t size = writer == rank ? 0 : read_chunk(call, writer, from, &error);
             longest = MAX(longest, size);
         }
         board_advance(board);

@@ -13,7 +13,7 @@
 #include "boot/job.h"
 
 /* Only the pages in use cost memory. Communicators that find no room use messages. */
-#define MAX_HEAP (64 * MIB)
+#define MAX_HEAP (256 * MIB)
 #define SIZE_CLASSES 32
 #define STARTUP_MEETINGS 2
 

@@ -7,7 +7,7 @@
 #include "base/compiler.h"
 
 /* A block has this much for each of its users. */
-#define BLOCK_BYTES_PER_USER (66 * CACHE_LINE)
+#define BLOCK_BYTES_PER_USER (258 * CACHE_LINE)
 
 void blocks_attach(void);
 

@@ -50,6 +50,12 @@ void boards_attach(void)
     blocks_attach();
 }
 
+/* Short rounds overlap the copies, and few save context switches. */
+void boards_start(void)
+{
+    outboxes.chunk = host.crowded ? outboxes.max_post : MIN(64 * KIB, outboxes.max_post);
+}
+
 static struct lease *lease_at(uint64_t number)
 {
     return &outbox.leases[number % COUNT_OF(outbox.leases)];
@@ -164,7 +170,7 @@ static int64_t claim_outbox(struct board *board, int64_t size)
     return position & (outbox.size - 1);
 }
 
-void *board_reserve(struct board *board, int64_t size)
+void *board_reserve_slowly(struct board *board, int64_t size)
 {
     /* Each look at a reader's cursor holds that reader up, so wait for room for several rounds. */
     if (!board_has_room(board, board->round))

@@ -14,7 +14,7 @@
 #include "comm/group.h"
 #include "progress/presence.h"
 
-#define BOARD_RING 64
+#define BOARD_RING 256
 #define BOARD_INLINE_SIZE 32
 #define BOARD_MAX_POST (512 * KIB)
 
@@ -66,10 +66,13 @@ struct board {
 
 extern struct outboxes {
     char *start;
-    int64_t max_post; /* the same on every rank of the host */
+    /* These two are the same on every rank of the host. */
+    int64_t max_post;
+    int64_t chunk; /* of large data, which takes several rounds */
 } outboxes;
 
 void boards_attach(void);
+void boards_start(void);
 void boards_detach(void);
 
 /* Collective. `key` is the same on all ranks. NULL on all of them if they must use messages. */
@@ -90,9 +93,6 @@ static inline void board_leave(struct board *board)
     board->cursors[board->rank].has_left = true;
 }
 
-/* Returns where to write this round's `size` bytes, at most outboxes.max_post, before posting. */
-void *board_reserve(struct board *board, int64_t size);
-
 /* Whether all ranks are known to be done with what the slots of that round held before. */
 static inline bool board_has_room(const struct board *board, uint64_t round)
 {
@@ -102,6 +102,17 @@ static inline bool board_has_room(const struct board *board, uint64_t round)
 static inline struct board_slot *board_row_of(const struct board *board, uint64_t round)
 {
     return &board->slots[(round - 1) % BOARD_RING * board->size];
+}
+
+void *board_reserve_slowly(struct board *board, int64_t size);
+
+/* Returns where to write this round's `size` bytes, at most outboxes.max_post, before posting. */
+static inline void *board_reserve(struct board *board, int64_t size)
+{
+    if (size > BOARD_INLINE_SIZE || unlikely(!board_has_room(board, board->round)))
+        return board_reserve_slowly(board, size);
+    board->row[board->rank].is_in_outbox = false;
+    return board->row[board->rank].data;
 }
 
 static inline void board_post(struct board *board, int64_t size)

@@ -102,8 +102,8 @@ static struct buffer view(const void *start, int64_t count, struct datatype *typ
                            NULL};
 }
 
-static void apply_users(const struct op *op, struct datatype *type, void *out, const void *left,
-                        const void *right, int64_t size)
+static NEVER_INLINE void apply_users(const struct op *op, struct datatype *type, void *out,
+                                     const void *left, const void *right, int64_t size)
 {
     int64_t count = size / datatype_size(type);
     if (type->dense && out != left) {
@@ -133,20 +133,35 @@ struct fold {
     int64_t count; /* of items in `size` */
 };
 
-/* Returns where the result is. Each level of the tree takes two pieces of `scratch`. */
-static const char *fold(const struct fold *f, const char *const inputs[], int input_count,
-                        char *out, char *scratch)
+static void apply(const struct fold *f, char *out, const char *left, const char *right)
 {
-    if (input_count == 1)
-        return inputs[0] + f->offset; // NOLINT(clang-analyzer-*): it cannot tell that half < count
-    int half = power_of_two_within(input_count - 1);
-    char *deeper = scratch + 2 * f->size;
-    const char *left = fold(f, inputs, half, scratch, deeper);
-    const char *right = fold(f, inputs + half, input_count - half, scratch + f->size, deeper);
     if (op_is_users(f->op))
         apply_users(f->op, f->type, out, left, right, f->size);
     else
         kernels[f->type->basic->element][f->op->operation](out, left, right, f->count);
+}
+
+static const char *fold(const struct fold *f, const char *const inputs[], int input_count,
+                        char *out, char *scratch);
+
+/* Returns where the result is. The leaves of the tree take no call. */
+static ALWAYS_INLINE const char *fold_branch(const struct fold *f, const char *const inputs[],
+                                             int input_count, char *out, char *scratch)
+{
+    // NOLINTNEXTLINE(clang-analyzer-*): it cannot tell that no branch is empty
+    return input_count == 1 ? inputs[0] + f->offset : fold(f, inputs, input_count, out, scratch);
+}
+
+/* Of two or more inputs. Each level of the tree takes two pieces of `scratch`. */
+static const char *fold(const struct fold *f, const char *const inputs[], int input_count,
+                        char *out, char *scratch)
+{
+    int half = power_of_two_within(input_count - 1);
+    char *deeper = scratch + 2 * f->size;
+    const char *left = fold_branch(f, inputs, half, scratch, deeper);
+    const char *right =
+        fold_branch(f, inputs + half, input_count - half, scratch + f->size, deeper);
+    apply(f, out, left, right);
     return out;
 }
 

@@ -56,6 +56,7 @@ static void connect_ranks(bool threaded)
         job_exchange();
 
     host_start();
+    boards_start();
     net_start();
 }
 

@@ -264,7 +264,7 @@ static void burst(void)
     form = BLOCKING;
     if (below(size) == rank)
         usleep(5000);
-    for (int repeats = is_large ? 10 : 100; repeats--; call.seed++)
+    for (int repeats = is_large ? 10 : 300; repeats--; call.seed++)
         make_call();
 }
 
