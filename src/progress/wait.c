@@ -133,17 +133,21 @@ bool wait_step(struct wait *wait)
     /* A message is noticed sooner from the tightest loop, in which nothing else is looked at. */
     bool is_spinning = host.crowded ? wait->keeps_core : wait->spins < SPIN_POLLS;
     unsigned polls = is_spinning && !wait->counter && !lock_is_enabled() ? POLLS_PER_STEP : 1;
-    bool happened = progress_spin(polls);
-    if (lock_is_enabled())
-        return step_among_threads(wait, happened);
-    if (host.crowded && (happened || wait->spins + wait->yields == 0)) {
-        presence_set_has_work(job.local_rank, happened);
+    if (host.crowded && wait->spins + wait->yields == 0) {
+        presence_set_has_work(job.local_rank,
+                              false); /* before the poll, or we may undo a sender's */
         presence_set_awaited(wait->peer);
     }
+    bool happened = progress_spin(polls);
+    if (host.crowded && happened)
+        presence_set_has_work(job.local_rank, true);
+    if (lock_is_enabled())
+        return step_among_threads(wait, happened);
     wait->keeps_core = !happened && is_worth_spinning(wait);
     if (happened) {
         wait->spins = wait->yields = 0;
-    } else if (wait->keeps_core) {
+    } else if (wait->keeps_core || (host.crowded && is_spinning)) {
+        /* A peer that has no more work may just have answered. */
         wait->spins += polls;
     } else if (host.crowded) {
         presence_set_away(true);
