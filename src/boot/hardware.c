@@ -1,12 +1,13 @@
 #include "boot/hardware.h"
 
 #include <errno.h>
-#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <hwloc.h>
 
 #include "base/error.h"
+#include "base/text_file.h"
 
 #define PREFIX "hwloc://"
 
@@ -58,6 +59,20 @@ int hardware_enclosing_part(const char *kind)
     hwloc_bitmap_free(cpus);
     /* A logical index would depend on the cpuset that each rank is confined to. */
     return part ? hwloc_bitmap_first(part->complete_cpuset) : HARDWARE_NONE;
+}
+
+bool hardware_cache_is_filled_by(int64_t size)
+{
+    static int64_t cache_size;
+    if (size < MIB)
+        return false;
+    if (!cache_size) {
+        /* On AMD processors, sysconf() adds up the caches of the whole package. */
+        char *kibibytes = text_file_line("/sys/devices/system/cpu/cpu0/cache/index3/size", 1);
+        cache_size = kibibytes ? strtol(kibibytes, NULL, 10) * KIB : INT64_MAX;
+        free(kibibytes);
+    }
+    return size >= cache_size;
 }
 
 void hardware_unload(void)

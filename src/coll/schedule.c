@@ -167,6 +167,15 @@ void schedule_own(struct schedule *schedule, void *object, void (*release)(void 
     schedule->release_owned = release;
 }
 
+int schedule_copy_block(const struct comm *comm, struct call_label label, struct site site,
+                        const struct buffer *to, const struct buffer *from)
+{
+    buffer_copy(to, from);
+    if (likely(buffer_size(from) == buffer_size(to)))
+        return MPI_SUCCESS;
+    return mismatch_of_sizes(label, site, comm->rank, buffer_size(from), to, NULL);
+}
+
 static void note(struct schedule *schedule, int error)
 {
     if (!error || schedule->error)
@@ -212,7 +221,7 @@ static bool take_step(struct schedule *schedule, struct step *step)
         return transfers_are_complete(schedule);
     case STEP_COPY:
         note(schedule, schedule_copy_block(schedule->party.comm, schedule->party.label,
-                                           &schedule->site, &step->copy.to, &step->copy.from));
+                                           schedule->site, &step->copy.to, &step->copy.from));
         break;
     case STEP_COMBINE:
         op_combine(step->combine.op, step->combine.type, step->combine.out.base,

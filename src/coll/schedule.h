@@ -6,7 +6,6 @@
 #pragma once
 
 #include "coll/label.h"
-#include "coll/mismatch.h"
 #include "p2p/message.h"
 
 /* The ranks that the next steps are among. */
@@ -104,15 +103,8 @@ bool schedule_pending_leg(const struct request *request, struct pending_leg *leg
                           struct call_label *label);
 
 /* What schedule_copy() does: it checks the size as if the block were a message. */
-static inline int schedule_copy_block(const struct comm *comm, struct call_label label,
-                                      const struct site *site, const struct buffer *to,
-                                      const struct buffer *from)
-{
-    buffer_copy(to, from);
-    if (likely(buffer_size(from) == buffer_size(to)))
-        return MPI_SUCCESS;
-    return mismatch_of_sizes(label, *site, comm->rank, buffer_size(from), to, NULL);
-}
+int schedule_copy_block(const struct comm *comm, struct call_label label, struct site site,
+                        const struct buffer *to, const struct buffer *from);
 
 /* At shutdown. */
 void schedules_drop_spare(void);

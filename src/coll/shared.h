@@ -41,11 +41,26 @@ static inline void shared_write(const struct buffer *buffer, int64_t from, int64
     buffer_hand_over(buffer, from, length, place, &shared_habit);
 }
 
+/* Unpacks a piece of one block, in a collective that only moves data. */
+static inline void shared_read(const struct collective *call, const struct buffer *block,
+                               int64_t from, int64_t length, const void *data)
+{
+    int64_t ranks = call->comm->size;
+    bool is_from_all = call->kind == COLL_ALLGATHER || call->kind == COLL_ALLTOALL;
+    buffer_deliver(block, from, length, data,
+                   buffer_size(block) * (is_from_all ? ranks * ranks : ranks - 1));
+}
+
 /* Copies this rank's block for itself, and checks its size as if it came from another. */
 static inline int shared_copy_own(const struct collective *call, const struct buffer *to,
                                   const struct buffer *from)
 {
-    return schedule_copy_block(call->comm, call->comm->board->label, &site_now, to, from);
+    if (call->in_place)
+        return MPI_SUCCESS;
+    if (unlikely(!buffer_is_plain(from) || buffer_size(from) != buffer_size(to)))
+        return schedule_copy_block(call->comm, call->comm->board->label, site_now, to, from);
+    shared_read(call, to, 0, buffer_size(from), buffer_start(from));
+    return MPI_SUCCESS;
 }
 
 /* For the messages of a call that needs some. Not all ranks have to make one. */

@@ -90,7 +90,7 @@ static int64_t read_piece(const struct collective *call, int writer, struct piec
     }
     struct buffer block = blocks_at(&call->receive, writer);
     shared_check_size(call, writer, size, &block, error);
-    buffer_unpack(&block, piece.from, length_of(piece, MIN(size, buffer_size(&block))), data);
+    shared_read(call, &block, piece.from, length_of(piece, MIN(size, buffer_size(&block))), data);
     return MAX(slot->size, ~slot->size);
 }
 

@@ -103,7 +103,8 @@ static int reduce_chunk_in_slices(const struct reduction *r, struct range chunk)
         int peer = (board->rank + i) % board->size;
         struct range theirs = slice_of(r, chunk, peer);
         struct buffer place = buffer_of_bytes(r->output + theirs.first, range_size(theirs));
-        buffer_unpack(&place, 0, place.count, board_data(board_await(board, peer)));
+        buffer_deliver(&place, 0, place.count, board_data(board_await(board, peer)),
+                       r->size * board->size);
     }
     board_advance(board);
     return MPI_SUCCESS;

@@ -14,7 +14,7 @@ static int64_t read_chunk(const struct collective *call, int writer, int64_t fro
     int64_t size = slot->size;
     shared_check_size(call, writer, size, &block, error);
     int64_t rest = MIN(size, buffer_size(&block)) - from;
-    buffer_unpack(&block, from, MIN(rest, outboxes.chunk), board_data(slot));
+    shared_read(call, &block, from, MIN(rest, outboxes.chunk), board_data(slot));
     return size;
 }
 

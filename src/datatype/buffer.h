@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "boot/hardware.h"
 #include "cuda/memory.h"
 #include "datatype/basic.h"
 #include "datatype/bulk.h"
@@ -87,6 +88,18 @@ static inline void buffer_unpack(const struct buffer *buffer, int64_t from, int6
         bulk_copy(buffer_start(buffer) + from, in, length);
     else if (length > 0)
         buffer_sweep(buffer, from, length, (void *)in, SWEEP_UNPACK);
+}
+
+/* As buffer_unpack(), in an operation that writes `total` bytes on this host: they may fit no
+ * cache. */
+static inline void buffer_deliver(const struct buffer *buffer, int64_t from, int64_t length,
+                                  const void *in, int64_t total)
+{
+    if (unlikely(length > BULK_MIN_COPY) && buffer_is_plain(buffer) &&
+        hardware_cache_is_filled_by(total))
+        bulk_stream(buffer_start(buffer) + from, in, length);
+    else
+        buffer_unpack(buffer, from, length, in);
 }
 
 /* As buffer_pack(), into memory that another rank will read next. */

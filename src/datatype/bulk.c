@@ -16,7 +16,7 @@
 
 static bool has_own_loops;
 
-/* There glibc before 2.40 uses "rep movsb", which crawls unless both sides are aligned alike. */
+/* There glibc 2.36 uses "rep movsb", which crawls unless both sides are aligned alike. */
 static bool avoids_memcpy;
 
 __attribute__((constructor)) static void choose_loops(void)
@@ -72,6 +72,14 @@ void bulk_copy_long(char *to, const char *from, int64_t size)
         memmove(to, from, size);
 }
 
+void bulk_stream(char *to, const char *from, int64_t size)
+{
+    if (has_own_loops && size >= BULK_MIN_COPY)
+        stream(to, from, size);
+    else
+        memcpy(to, from, size);
+}
+
 static int64_t time_when_stored(void)
 {
     _mm_mfence();
@@ -111,6 +119,11 @@ void bulk_hand_over_long(char *to, const char *from, int64_t size, struct bulk_h
 void bulk_copy_long(char *to, const char *from, int64_t size)
 {
     memmove(to, from, size);
+}
+
+void bulk_stream(char *to, const char *from, int64_t size)
+{
+    memcpy(to, from, size);
 }
 
 void bulk_hand_over_long(char *to, const char *from, int64_t size, struct bulk_habit *habit)

@@ -19,6 +19,9 @@ static inline void bulk_copy(void *to, const void *from, int64_t size)
         bulk_copy_long(to, from, size);
 }
 
+/* As memcpy, but past the caches. That saves reading the old data, if it is in none of them. */
+void bulk_stream(char *to, const char *from, int64_t size);
+
 /*
  * What a writer has learnt of some shared memory that it fills again and again. If its readers
  * share no cache with it, an ordinary store must first fetch the line from them, and it is twice as

@@ -77,7 +77,8 @@ static void move(struct net_op *op, size_t offset, size_t length, void *packed,
     else if (direction == SWEEP_PACK)
         buffer_hand_over(&op->buffer, (int64_t)offset, (int64_t)length, packed, &segment_habit);
     else
-        buffer_unpack(&op->buffer, (int64_t)offset, (int64_t)length, packed);
+        buffer_deliver(&op->buffer, (int64_t)offset, (int64_t)length, packed,
+                       2 * buffer_size(&op->buffer));
 }
 
 static size_t pack(void *op, size_t offset, void *out, size_t room)

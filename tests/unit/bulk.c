@@ -43,8 +43,22 @@ START_TEST(every_habit_hands_over_just_the_bytes)
 }
 END_TEST
 
+START_TEST(a_stream_writes_just_the_bytes)
+{
+    fill(source, 1);
+    for (int place = 0; place <= CACHE_LINE; place += 7) {
+        fill(copied, 0);
+        fill(expected, 0);
+        bulk_stream(copied + place, source + 5, sizes[_i]);
+        memcpy(expected + place, source + 5, sizes[_i]);
+        ck_assert_mem_eq(copied, expected, ROOM);
+    }
+}
+END_TEST
+
 void add_bulk_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, copies_are_as_memmove, 0, COUNT_OF(sizes));
     tcase_add_loop_test(tests, every_habit_hands_over_just_the_bytes, 0, COUNT_OF(sizes));
+    tcase_add_loop_test(tests, a_stream_writes_just_the_bytes, 0, COUNT_OF(sizes));
 }
