@@ -120,6 +120,9 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
     plan->eager_limit = pool->eager_limit;
     plan->knows_eager_limit = !users_value("RNDV_THRESH");
     plan->has_parcels = plan->knows_eager_limit && !users_value("TLS");
+    bool may_name_port =
+        shape->devices && (users_value("NET_DEVICES") || strchr(shape->devices, ':'));
+    plan->lacks_rdma = !users_value("TLS") && !may_name_port;
     set(plan, "RNDV_THRESH", "%d", pool->eager_limit + 1);
     set(plan, "RX_MPOOL_SIZES", "64,256,1k,4k,8k,16k");
     digest(plan, set(plan, "MM_FIFO_SIZE", "%d", pool->elements));

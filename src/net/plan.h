@@ -24,6 +24,7 @@ struct plan {
     int eager_limit;
     bool knows_eager_limit; /* it is not if the user has set UCX's own */
     bool has_parcels;       /* or else the user has chosen how UCX is to move the data */
+    bool lacks_rdma;        /* for certain; so UCX copies all that it receives */
     uint32_t geometry;      /* a digest of the settings on which a host's ranks must agree */
 };
 

@@ -27,7 +27,7 @@ static int packs_first_up_to;
 /* So does a synchronous one. When this many more are pending, the others go by voucher. */
 static int segments_to_spare;
 
-static bool has_parcels;
+static bool has_parcels, lacks_rdma;
 static bool *has_had_voucher; /* by local rank */
 static struct bulk_habit segment_habit;
 
@@ -110,6 +110,7 @@ void transfers_open(const struct plan *plan)
     packs_first_up_to = plan->eager_limit;
     net_eager_limit = plan->knows_eager_limit ? plan->eager_limit : -1;
     has_parcels = plan->has_parcels;
+    lacks_rdma = plan->lacks_rdma;
     has_had_voucher = memory_zeroed(job.local_size, sizeof *has_had_voucher);
     int64_t affordable = MIN(host.shm_free / 16 / NET_MAX_EAGER, MAX_SEGMENTS_HELD_ON_HOST);
     segments_to_spare = (int)MAX(affordable / job.local_size, 1);
@@ -351,7 +352,7 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
 {
     ucp_request_param_t param;
     struct data data = describe(op, &param, is_noted);
-    if (unlikely(buffer_size(&op->buffer) > NET_MAX_EAGER) && has_parcels && !job_spans_hosts())
+    if (unlikely(buffer_size(&op->buffer) > NET_MAX_EAGER) && lacks_rdma)
         data = by_callbacks(op, &param, is_noted); /* as in post_send() */
     /* Only the callback gives the envelope reliably. It may run before UCX's call returns. */
     param.op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;

@@ -46,6 +46,19 @@ START_TEST(pools_fit_a_container_and_hold_every_eager_message)
 }
 END_TEST
 
+START_TEST(rdma_is_ruled_out_only_for_certain)
+{
+    clearenv();
+    plan_derive(&(struct job_shape){2, 1024 * MIB, 113, "eth0"}, &plan);
+    ck_assert(plan.lacks_rdma);
+    plan_derive(&(struct job_shape){2, 1024 * MIB, 113, "eth0,mlx5_0:1"}, &plan);
+    ck_assert(!plan.lacks_rdma);
+    setenv("UCX_NET_DEVICES", "all", true);
+    plan_derive(&(struct job_shape){2, 1024 * MIB, 113, "eth0"}, &plan);
+    ck_assert(!plan.lacks_rdma);
+}
+END_TEST
+
 START_TEST(users_variables_win)
 {
     struct job_shape shape = {2, 1024 * MIB, 122, "eth0"};
@@ -65,5 +78,6 @@ void add_plan_tests(TCase *tests)
 {
     tcase_add_test(tests, one_host_opens_no_network_device);
     tcase_add_loop_test(tests, pools_fit_a_container_and_hold_every_eager_message, 0, 10);
+    tcase_add_test(tests, rdma_is_ruled_out_only_for_certain);
     tcase_add_test(tests, users_variables_win);
 }
