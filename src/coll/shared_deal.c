@@ -29,44 +29,59 @@ static int64_t length_of(struct piece piece, int64_t block_size)
     return MAX(0, MIN(block_size - piece.from, piece.most));
 }
 
+/* A writer posts nothing for itself, so this is where a reader comes in its posts. */
+static int index_of(int reader, int writer)
+{
+    return reader - (reader > writer);
+}
+
+static int reader_at(int index, int writer)
+{
+    return index + (index >= writer);
+}
+
 /* Both return the size of the longest block. */
 static int64_t post_equal_blocks(const struct collective *call, struct piece piece)
 {
     struct board *board = call->comm->board;
-    int64_t size = buffer_size(&call->send.buffer);
+    const struct buffer first = call->send.buffer;
+    int readers = board->size - 1;
+    int64_t size = buffer_size(&first);
     int64_t length = length_of(piece, size);
-    char *data = board_reserve(board, length * board->size);
-    for (int peer = 0; peer < board->size; peer++) {
-        struct buffer block = blocks_at(&call->send, peer);
-        if (peer != board->rank)
-            shared_write(&block, piece.from, length, data + peer * length);
+    char *data = board_reserve(board, length * readers);
+    for (int i = 0; i < readers; i++) {
+        struct buffer block =
+            buffer_slice(&first, reader_at(i, board->rank) * first.count, first.count);
+        shared_write(&block, piece.from, length, data + i * length);
     }
     board_post(board, size);
     return size;
 }
 
-static int64_t size_for(const struct collective *call, int peer)
+static int64_t size_at(const struct collective *call, int index)
 {
-    struct buffer block = blocks_at(&call->send, peer);
-    return peer == call->comm->rank ? 0 : buffer_size(&block);
+    struct buffer block = blocks_at(&call->send, reader_at(index, call->comm->rank));
+    return buffer_size(&block);
 }
 
 static int64_t post_table(const struct collective *call, struct piece piece)
 {
     struct board *board = call->comm->board;
-    int64_t place = board->size * (int64_t)sizeof(table_entry);
+    int readers = board->size - 1;
+    int64_t place = readers * (int64_t)sizeof(table_entry);
     int64_t total = place;
-    for (int peer = 0; peer < board->size; peer++)
-        total += length_of(piece, size_for(call, peer));
+    for (int i = 0; i < readers; i++)
+        total += length_of(piece, size_at(call, i));
 
     table_entry *table = board_reserve(board, total);
     int64_t longest = 0;
-    for (int peer = 0; peer < board->size; peer++) {
-        struct buffer block = blocks_at(&call->send, peer);
-        int64_t size = size_for(call, peer);
-        table[peer] = (uint64_t)size << PLACE_BITS | place;
-        shared_write(&block, piece.from, length_of(piece, size), (char *)table + place);
-        place += length_of(piece, size);
+    for (int i = 0; i < readers; i++) {
+        struct buffer block = blocks_at(&call->send, reader_at(i, board->rank));
+        int64_t size = buffer_size(&block);
+        int64_t length = length_of(piece, size);
+        shared_write(&block, piece.from, length, (char *)table + place);
+        table[i] = (uint64_t)size << PLACE_BITS | place;
+        place += length;
         longest = MAX(longest, size);
     }
     board_post(board, ~longest);
@@ -81,10 +96,11 @@ static int64_t read_piece(const struct collective *call, int writer, struct piec
         return 0;
     const char *data = board_data(slot);
     int64_t size = slot->size;
+    int index = index_of(call->comm->rank, writer);
     if (size >= 0) {
-        data += call->comm->rank * length_of(piece, size);
+        data += index * length_of(piece, size);
     } else {
-        table_entry entry = ((const table_entry *)data)[call->comm->rank];
+        table_entry entry = ((const table_entry *)data)[index];
         size = (int64_t)(entry >> PLACE_BITS);
         data += entry & ((1 << PLACE_BITS) - 1);
     }
@@ -103,8 +119,8 @@ static bool agree_on_messages(const struct collective *call, struct piece piece)
         const struct board_slot *slot = shared_await(call, call->root, &(int){0});
         by_messages = slot && slot->size == BY_MESSAGES;
     } else {
-        for (int peer = 0; peer < board->size; peer++)
-            by_messages |= size_for(call, peer) > piece.most;
+        for (int i = 0; i < board->size - 1; i++)
+            by_messages |= size_at(call, i) > piece.most;
         if (by_messages) {
             board_reserve(board, 0);
             board_post(board, BY_MESSAGES);

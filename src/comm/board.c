@@ -13,6 +13,7 @@
 #define MAX_OUTBOX (2 * BOARD_MAX_POST)
 #define MIN_OUTBOX (128 * KIB)
 #define ALWAYS_WORTH_TOUCHING (8 * KIB)
+#define MAX_PREFETCHED_POST 256
 
 /* A post must have room for as much as a slot holds, for each rank. */
 #define MAX_RANKS (MIN_OUTBOX / 2 / BOARD_INLINE_SIZE)
@@ -143,6 +144,14 @@ static bool outbox_is_empty(void)
     return true;
 }
 
+/* As board_post() does for slots. Past a few lines, the processor does better by itself. */
+static void prefetch_post_after_next(int64_t size)
+{
+    const char *own = outboxes.start + job.local_rank * outbox.size;
+    for (int64_t at = size; size <= MAX_PREFETCHED_POST && at < 2 * size; at += CACHE_LINE)
+        prefetch_to_write(own + ((outbox.head + at) & (outbox.size - 1)));
+}
+
 /* Returns the offset in our outbox. */
 static int64_t claim_outbox(struct board *board, int64_t size)
 {
@@ -165,6 +174,7 @@ static int64_t claim_outbox(struct board *board, int64_t size)
         await_readers(oldest->board, oldest->round);
         board_release(oldest->board);
     }
+    prefetch_post_after_next(size);
     board->refs++;
     *lease_at(outbox.end++) = (struct lease){position, board, board->round};
     return position & (outbox.size - 1);
