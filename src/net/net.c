@@ -55,14 +55,19 @@ static void serve_peers(void)
         sched_yield();
 }
 
+void net_drain(void)
+{
+    for (net_flush(); !net_is_flushed();)
+        serve_peers();
+}
+
 void net_settle(void)
 {
     failure_check();
     failure_ignore(true);
     /* What we sent to another host may still be on its way, and its ranks may need answers. */
     if (job_spans_hosts()) {
-        for (net_flush(); !net_is_flushed();)
-            serve_peers();
+        net_drain();
         job_barrier(serve_peers);
     }
     while (net_progress(1))

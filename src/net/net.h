@@ -106,6 +106,9 @@ bool net_is_connected(int rank);
 void net_flush(void);
 bool net_is_flushed(void);
 
+/* Flushes, and waits for that. The peers must be inside MPI. */
+void net_drain(void);
+
 /*
  * Sleeping is net_arm(), then net_sleep() only if that returned true. It returns false if there is
  * work to do, and also while a send waits for room at its peer, which no event announces.

@@ -115,10 +115,13 @@ static void end_collectives(void)
 {
     for_each_comm(audit_board);
     await_all_ranks();
+    net_drain(); /* a send that was freed may still be queued, and its receive too may be freed */
     while (progress_poll())
         continue;
     for_each_comm(leftovers_report_collectives);
     collective_barrier(comm_runtime); /* in which the others answer those reports' questions */
+    while (progress_poll())
+        continue;
     logbook_close();
 }
 

@@ -14,6 +14,13 @@ test_persistent_requests_are_complete_between_rounds() {
     expect_silence mpirun -n 2 innocent keeps_partitions
 }
 
+test_freed_requests_still_meet() {
+    for _ in {1..5}; do
+        expect_silence mpirun -n 2 innocent frees_both_sides
+        expect_silence mpirun --check -n 2 innocent frees_both_sides
+    done
+}
+
 test_a_slow_network() {
     local slow_down='ip link set lo up && tc qdisc add dev lo root tbf rate 3mbit burst 70k latency 9s'
     unshare --net sh -c "$slow_down" || skip "needs a network namespace, and tbf in the kernel"

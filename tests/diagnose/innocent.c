@@ -34,6 +34,21 @@ SCENE(keeps_partitions)
     MPI_Waitall(2, pair, MPI_STATUSES_IGNORE);
 }
 
+/* More than a queue holds, so some have yet to leave when MPI_Finalize begins. */
+SCENE(frees_both_sides)
+{
+    for (int i = 0; i < 1000 && rank < 2; i++) {
+        MPI_Request request;
+        if (rank == 0)
+            MPI_Isend(data, 1, MPI_INT, 1, 0, WORLD, &request);
+        else
+            MPI_Irecv(&more[i], 1, MPI_INT, 0, 0, WORLD, &request);
+        MPI_Request_free(&request);
+    }
+    if (rank == 1)
+        usleep(10000);
+}
+
 SCENE(sleeps)
 {
     if (rank == 0)
