@@ -203,7 +203,7 @@ static struct access arg_item_access(struct call *call, void *result_addr, MPI_D
     return access;
 }
 
-API(MPI_Fetch_and_op)
+API_RETURNING(FLATTENED int, MPI_Fetch_and_op)
 (const void *origin_addr, void *result_addr, MPI_Datatype datatype, int target_rank,
  MPI_Aint target_disp, MPI_Op op, MPI_Win win)
 {

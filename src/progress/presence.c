@@ -145,7 +145,6 @@ void presence_wake_watchers(void)
 
 void presence_notify_for(int writer)
 {
-    atomic_thread_fence(memory_order_seq_cst);
-    if (atomic_load_explicit(&shared->ranks[writer].watchers, memory_order_relaxed))
+    if (atomic_load(&shared->ranks[writer].watchers))
         wake_watchers_of(writer);
 }

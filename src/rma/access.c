@@ -106,7 +106,7 @@ static int start(const struct access *access, struct transfer **transfer)
     return MPI_SUCCESS;
 }
 
-int access_start(const struct access *access, MPI_Request *request)
+FLATTENED int access_start(const struct access *access, MPI_Request *request)
 {
     struct transfer *transfer = NULL;
     int error = access->rank == MPI_PROC_NULL ? MPI_SUCCESS : start(access, &transfer);
