@@ -8,6 +8,7 @@ typedef void message_algorithm(struct schedule *schedule, const struct collectiv
 
 message_algorithm exchange_directly, exchange_with_neighbors;
 message_algorithm bruck_barrier, bruck_allgather;
+message_algorithm star_barrier, star_allreduce;
 message_algorithm tree_bcast, tree_reduce;
 message_algorithm doubling_allreduce, doubling_scan;
 message_algorithm sliced_allreduce, sliced_reduce_scatter;

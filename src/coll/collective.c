@@ -37,6 +37,13 @@ static bool scan_fits_board(const struct collective *call)
             buffer_size(&call->send.buffer) <= SMALL_SCAN / call->comm->size);
 }
 
+/* Up to 4 ranks, a tree has no more rounds. With many cores, rank 0 would hold up the others. */
+static bool star_suits(const struct collective *call)
+{
+    return host.crowded && host.cores <= 8 && !job_spans_hosts() && call->comm->size > 4 &&
+           (!call->op || buffer_size(&call->send.buffer) <= SMALL_REDUCTION);
+}
+
 static const struct choice {
     shared_algorithm *shared; /* for blocking calls, where there is a board */
     bool (*fits_board)(const struct collective *call);
@@ -45,9 +52,10 @@ static const struct choice {
     bool (*is_small)(const struct collective *call);
     message_algorithm *inter;
     message_algorithm *tiered;
+    message_algorithm *star;
 } choices[COLL_KINDS] = {
     [COLL_BARRIER] = {shared_barrier, .usual = bruck_barrier, .inter = inter_barrier,
-                      tiered_barrier},
+                      tiered_barrier, star_barrier},
     [COLL_BCAST] = {shared_spread, .usual = tree_bcast, .inter = inter_bcast, tiered_bcast},
     [COLL_GATHER] = {shared_gather, .usual = exchange_directly, .inter = exchange_directly},
     [COLL_SCATTER] = {shared_deal, .usual = exchange_directly, .inter = exchange_directly},
@@ -58,7 +66,7 @@ static const struct choice {
     [COLL_REDUCE] = {shared_reduce, reduction_fits_board, tree_reduce, .inter = inter_reduce,
                      tiered_reduce},
     [COLL_ALLREDUCE] = {shared_reduce, reduction_fits_board, sliced_allreduce, doubling_allreduce,
-                        is_small_reduction, inter_allreduce, tiered_allreduce},
+                        is_small_reduction, inter_allreduce, tiered_allreduce, star_allreduce},
     [COLL_REDUCE_SCATTER] = {shared_reduce, reduction_fits_board, sliced_reduce_scatter,
                              .inter = inter_reduce_scatter},
     [COLL_SCAN] = {shared_reduce, scan_fits_board, chain_scan, doubling_scan, is_small_reduction},
@@ -78,6 +86,8 @@ void collective_schedule(struct schedule *schedule, const struct collective *cal
         choice->inter(schedule, call);
     else if (choice->tiered && tiers_suit(call))
         choice->tiered(schedule, call);
+    else if (choice->star && star_suits(call))
+        choice->star(schedule, call);
     else
         collective_schedule_flat(schedule, call);
 }

@@ -6,5 +6,5 @@ libcore_la_SOURCES += \
     src/coll/roll_call.c src/coll/roll_call.h \
     src/coll/schedule.c src/coll/schedule.h src/coll/shared.c src/coll/shared.h \
     src/coll/shared_deal.c src/coll/shared_gather.c src/coll/shared_reduce.c \
-    src/coll/shared_spread.c src/coll/sliced.c src/coll/tiered.c src/coll/tree.c \
+    src/coll/shared_spread.c src/coll/sliced.c src/coll/star.c src/coll/tiered.c src/coll/tree.c \
     src/coll/verdict.c src/coll/verdict.h
