@@ -125,6 +125,10 @@ static int send_receive(struct call call, struct ending ending, bool replaces, c
     arg_ending(&call, ending);
     if (!call_ok(&call))
         return call_end(&call);
+    if (ending.blocks && sendbuf != recvbuf && !observer_is_enabled()) {
+        call.error = p2p_send_receive(&out, &in, ending.status);
+        return call_end(&call);
+    }
     out.route.channel = in.route.channel = checked_users_channel();
     struct request *request = p2p_send_receive_request(&out, &in);
     if (unlikely(settings.watched))

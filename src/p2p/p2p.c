@@ -162,6 +162,24 @@ struct request *p2p_matched_request(const struct buffer *buffer, MPI_Message mes
     return &transfer->request;
 }
 
+int p2p_send_receive(const struct leg *send, const struct leg *receive, MPI_Status *status)
+{
+    struct net_op out;
+    struct net_op in;
+    out.buffer = send->buffer;
+    in.buffer = receive->buffer;
+    /* A small message travels while the receive is posted. A large one gains from an invitation. */
+    bool is_small = buffer_size(&out.buffer) <= NET_MIN_EAGER;
+    if (is_small)
+        message_send(&out, &send->route, false);
+    message_receive(&in, &receive->route);
+    if (!is_small)
+        message_send(&out, &send->route, false);
+    p2p_wait(&in, LEG_RECEIVE, &receive->route);
+    p2p_wait(&out, LEG_SEND, &send->route);
+    return message_result(&in, status);
+}
+
 static int start_both(struct request *request)
 {
     start_receive(request);

@@ -66,6 +66,9 @@ static ALWAYS_INLINE int p2p_receive(const struct leg *receive, MPI_Status *stat
     return message_result(&op, status);
 }
 
+/* The two legs must not have the same buffer. */
+int p2p_send_receive(const struct leg *send, const struct leg *receive, MPI_Status *status);
+
 /* These make requests for request_issue() or request_run(). */
 struct request *p2p_send_request(const struct leg *send, enum send_mode mode);
 struct request *p2p_receive_request(const struct leg *receive);

@@ -83,5 +83,6 @@ static inline void presence_notify(void)
         presence_wake_watchers();
 }
 
-/* For a store that is watched in the name of `writer`, though any rank may make it, with seq_cst. */
+/* For a store that is watched in the name of `writer`, though any rank may make it, with seq_cst.
+ */
 void presence_notify_for(int writer);
