@@ -27,7 +27,10 @@ void homing_count_turn(void)
     if (first_turn_at < since)
         return;
     presence_set_brisk(now);
-    if (presence_cpu() != host.home_cpu && presence_cpu_was_brisk(host.home_cpu, since)) {
+    /* Under a CPU quota, a rank may well have its core to itself. */
+    int cpu = presence_cpu();
+    if (cpu != host.home_cpu && presence_cpu_was_brisk(cpu, since) &&
+        presence_cpu_was_brisk(host.home_cpu, since)) {
         host_go_home();
         presence_note_cpu();
     }

@@ -67,7 +67,7 @@ bool presence_shares_cpu(int rank)
 bool presence_cpu_was_brisk(int cpu, int64_t since)
 {
     for (int rank = 0; rank < job.local_size; rank++)
-        if (cpu_of(rank) == cpu &&
+        if (rank != job.local_rank && cpu_of(rank) == cpu &&
             atomic_load_explicit(&shared->ranks[rank].brisk_at, memory_order_relaxed) >= since)
             return true;
     return false;

@@ -43,6 +43,7 @@ static inline void presence_set_brisk(int64_t now)
     atomic_store_explicit(&presence_self->brisk_at, now, memory_order_relaxed);
 }
 
+/* As another rank there has found. */
 bool presence_cpu_was_brisk(int cpu, int64_t since);
 
 static inline void presence_set_away(bool is_away)
