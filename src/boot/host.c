@@ -86,6 +86,8 @@ static void init_synchronization(void)
     pthread_mutexattr_t lock;
     pthread_mutexattr_init(&lock);
     pthread_mutexattr_setpshared(&lock, PTHREAD_PROCESS_SHARED);
+    /* Ranks that make a communicator all come at once, and leave sooner than a sleeper wakes. */
+    pthread_mutexattr_settype(&lock, PTHREAD_MUTEX_ADAPTIVE_NP);
     pthread_mutex_init(&header->lock, &lock);
 }
 

@@ -1,10 +1,8 @@
 #include "diagnose/checked.h"
 
-#include <stdlib.h>
-
 #include "base/clock.h"
 #include "base/lock.h"
-#include "base/memory.h"
+#include "base/pool.h"
 #include "coll/roll_call.h"
 #include "diagnose/claim.h"
 #include "p2p/note.h"
@@ -17,10 +15,12 @@ struct checked {
     struct wrapper wrapper;
     struct site site;
     bool blocks;
-    bool is_message;
+    bool is_message, sends;
     struct claim out, in;
     struct note sent, received;
 };
+
+static struct pool wrappers;
 
 static struct checked *checked_of(const struct request *request)
 {
@@ -43,20 +43,13 @@ static void delay(void)
             NULL);
 }
 
-static void open_claims(struct claim *out, struct claim *in, bool returns_early)
-{
-    out->site = in->site = site_now;
-    in->writes = true;
-    claim_open(out, returns_early);
-    claim_open(in, returns_early);
-}
-
 static int start(struct request *request)
 {
     struct checked *checked = checked_of(request);
-    if (checked->sent.call[0] || !checked->is_message)
+    if (checked->sends)
         delay();
-    open_claims(&checked->out, &checked->in, !checked->blocks);
+    claim_open(&checked->out, !checked->blocks);
+    claim_open(&checked->in, !checked->blocks);
     int error = wrapper_start(request);
     if (error) {
         claim_drop(&checked->out);
@@ -97,35 +90,29 @@ static int result(struct request *request, MPI_Status *status)
     return error;
 }
 
-static void release(struct claim *claim)
-{
-    claim_drop(claim);
-    if (claim->buffer.type)
-        datatype_release(claim->buffer.type);
-}
-
 static void destroy(struct request *request)
 {
     struct checked *checked = checked_of(request);
-    release(&checked->out);
-    release(&checked->in);
+    claim_release(&checked->out);
+    claim_release(&checked->in);
     checked->wrapper.inner->ops->destroy(checked->wrapper.inner);
-    free(checked);
+    pool_give_back(&wrappers, checked);
+}
+
+void checked_close(void)
+{
+    pool_empty(&wrappers);
 }
 
 static struct checked *wrap(struct request *inner, struct buffer out, struct buffer in)
 {
     static const struct request_ops ops[] = WRAPPER_OPS(start, is_complete, result, destroy);
-    struct checked *checked = memory_alloc(1, sizeof *checked);
+    struct checked *checked = pool_take(&wrappers, sizeof *checked);
+    checked->wrapper = wrapper_around(inner, ops);
+    checked->site = site_now;
     const void *const *handle = (const void *const *)&checked->wrapper.request.handle;
-    *checked = (struct checked){.wrapper = wrapper_around(inner, ops),
-                                .site = site_now,
-                                .out = {out, .handle = handle},
-                                .in = {in, .handle = handle}};
-    if (out.type)
-        datatype_retain(out.type);
-    if (in.type)
-        datatype_retain(in.type);
+    claim_init(&checked->out, out, false, handle);
+    claim_init(&checked->in, in, true, handle);
     return checked;
 }
 
@@ -140,6 +127,7 @@ struct request *checked_transfer(struct request *inner, const struct leg *send, 
     struct checked *checked =
         wrap(inner, buffer_in_use(copies ? NULL : send), buffer_in_use(receive));
     checked->is_message = true;
+    checked->sends = send;
     checked->blocks = blocks;
     if (send)
         note_write(&checked->sent, &send->buffer);
@@ -175,20 +163,22 @@ static struct buffer output_of(const struct collective *call)
 
 struct request *checked_collective(struct request *inner, const struct collective *call)
 {
-    return &wrap(inner, input_of(call), output_of(call))->wrapper.request;
+    struct checked *checked = wrap(inner, input_of(call), output_of(call));
+    checked->is_message = checked->blocks = false;
+    checked->sends = true;
+    return &checked->wrapper.request;
 }
 
-int checked_collective_run(const struct collective *call)
+FLATTENED int checked_collective_run(const struct collective *call)
 {
-    struct claim out = {.buffer = input_of(call)};
-    struct claim in = {.buffer = output_of(call)};
+    struct site site = site_now;
+    struct buffer input = input_of(call);
+    struct buffer output = output_of(call);
     delay();
-    open_claims(&out, &in, false);
+    claims_compare(&input, &output);
     int error = collective_run(call);
-    claim_drop(&out);
-    claim_drop(&in);
     if (!error && !lock_is_enabled())
-        roll_call_allow_repeat(call, in.site);
+        roll_call_allow_repeat(call, site);
     return error;
 }
 

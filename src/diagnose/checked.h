@@ -24,3 +24,6 @@ int checked_collective_run(const struct collective *call);
 
 /* The ordinary request inside `request`, or that itself if it is neither checked nor recorded. */
 const struct request *checked_unwrap(const struct request *request);
+
+/* At shutdown. */
+void checked_close(void);

@@ -14,9 +14,13 @@
 /* Two treaps, by `writes`: claims that read need not be compared with each other. */
 static struct claim *trees[2];
 
-static uint64_t priority(const struct claim *claim)
+/* One product is not enough: for evenly spaced addresses it has long runs, which make a tree deep.
+ */
+static uint32_t draw_priority(void)
 {
-    return hash_bits((uintptr_t)claim, 63);
+    static uint64_t count;
+    uint64_t bits = hash_bits(++count, 63);
+    return (uint32_t)hash_bits(bits ^ bits >> 29, 32);
 }
 
 static bool comes_before(const struct claim *a, const struct claim *b)
@@ -34,22 +38,34 @@ static struct claim *with_child(struct claim *node, bool side, struct claim *chi
     return node;
 }
 
-static struct claim *insert(struct claim *tree, struct claim *claim)
+/* Into the claims that come before `claim`, and those after. */
+static void split(struct claim *tree, const struct claim *claim, struct claim *parts[2])
 {
-    if (!tree)
-        return claim;
+    if (!tree) {
+        parts[0] = parts[1] = NULL;
+        return;
+    }
     bool side = comes_before(tree, claim);
-    struct claim *child = insert(tree->children[side], claim);
-    if (priority(child) <= priority(tree))
-        return with_child(tree, side, child);
-    return with_child(child, !side, with_child(tree, side, child->children[!side]));
+    split(tree->children[side], claim, parts);
+    parts[!side] = with_child(tree, side, parts[!side]);
+}
+
+static void insert(struct claim **link, struct claim *claim)
+{
+    claim->priority = draw_priority();
+    for (struct claim *node; (node = *link) && node->priority > claim->priority;) {
+        node->highest = MAX(node->highest, claim->high);
+        link = &node->children[comes_before(node, claim)];
+    }
+    split(*link, claim, claim->children);
+    *link = with_child(claim, 0, claim->children[0]);
 }
 
 static struct claim *join(struct claim *left, struct claim *right)
 {
     if (!left || !right)
         return left ? left : right;
-    if (priority(left) > priority(right))
+    if (left->priority > right->priority)
         return with_child(left, 1, join(left->children[1], right));
     return with_child(right, 0, join(left, right->children[0]));
 }
@@ -161,33 +177,76 @@ static uint64_t checksum_of(const struct buffer *buffer)
     return checksum;
 }
 
-void claim_open(struct claim *claim, bool returns_early)
+/* Sets the site and the bounds. False if there is no memory of the host's to claim. */
+static bool locate(struct claim *claim)
 {
     const struct buffer *buffer = &claim->buffer;
     if (!buffer->type || buffer_size(buffer) == 0 || buffer->gpu)
-        return;
+        return false;
     struct memory_block span = footprint_span(buffer);
+    claim->site = site_now;
     claim->low = span.start;
-    claim->highest = claim->high = span.start + span.size;
-    claim->children[0] = claim->children[1] = NULL;
+    claim->high = span.start + span.size;
+    return true;
+}
 
-    const struct claim *rival = find_rival(trees[true], claim, &(int){0});
-    if (!rival && claim->writes)
+static void warn_of_rivals(const struct claim *claim)
+{
+    const struct claim *rival = trees[true] ? find_rival(trees[true], claim, &(int){0}) : NULL;
+    if (!rival && claim->writes && trees[false])
         rival = find_rival(trees[false], claim, &(int){0});
     if (rival)
         warn_of_overlap(claim, rival);
+}
+
+void claims_compare(const struct buffer *input, const struct buffer *output)
+{
+    if (!trees[false] && !trees[true] && !(input->type && output->type))
+        return;
+    struct claim out, in;
+    out.buffer = *input;
+    out.writes = false;
+    in.buffer = *output;
+    in.writes = true;
+    bool has_out = locate(&out);
+    if (has_out)
+        warn_of_rivals(&out);
+    if (!locate(&in))
+        return;
+    warn_of_rivals(&in);
+    if (has_out && out.low < in.high && in.low < out.high && overlap(&out, &in))
+        warn_of_overlap(&in, &out);
+}
+
+void claim_open(struct claim *claim, bool returns_early)
+{
+    if (!locate(claim))
+        return;
+    warn_of_rivals(claim);
     claim->is_summed = returns_early && !claim->writes;
     if (claim->is_summed)
-        claim->checksum = checksum_of(buffer);
-    trees[claim->writes] = insert(trees[claim->writes], claim);
+        claim->checksum = checksum_of(&claim->buffer);
+    insert(&trees[claim->writes], claim);
     claim->is_open = true;
 }
 
 void claim_drop(struct claim *claim)
 {
-    if (claim->is_open)
-        trees[claim->writes] = without(trees[claim->writes], claim);
+    if (!claim->is_open)
+        return;
+    /* A subtree that reaches higher than the claim keeps its `highest`. */
+    struct claim **link = &trees[claim->writes];
+    while (*link != claim && (*link)->highest > claim->high)
+        link = &(*link)->children[comes_before(*link, claim)];
+    *link = without(*link, claim);
     claim->is_open = false;
+}
+
+void claim_release(struct claim *claim)
+{
+    claim_drop(claim);
+    if (claim->buffer.type)
+        datatype_release(claim->buffer.type);
 }
 
 COLD static void warn_of_change(const struct claim *claim)

@@ -46,8 +46,9 @@ void origins_check(const struct access *access, bool has_request)
     struct watched *place = watched;
     while (place->window)
         place++;
-    *place = (struct watched){access->window, access->rank, {access->operand, .site = site_now}};
-    datatype_retain(access->operand.type);
+    place->window = access->window;
+    place->rank = access->rank;
+    claim_init(&place->claim, access->operand, false, NULL);
     claim_open(&place->claim, true);
     watched_count++;
 }
@@ -57,7 +58,7 @@ void origins_release(const struct win *window, int rank)
     for (struct watched *it = watched; watched_count && it < watched + MAX_WATCHED; it++) {
         if (it->window == window && (rank == ALL_TARGETS || rank == it->rank)) {
             claim_close(&it->claim);
-            datatype_release(it->claim.buffer.type);
+            claim_release(&it->claim);
             it->window = NULL;
             watched_count--;
         }

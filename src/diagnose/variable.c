@@ -151,6 +151,8 @@ static void mark_passed_pointers(struct scope *scope, Dwarf_Die *unit)
     free(line);
 }
 
+static const struct scope *latest_scope;
+
 static int compare_scopes(const void *first, const void *second)
 {
     uintptr_t a = ((const struct scope *)first)->instruction;
@@ -161,9 +163,11 @@ static int compare_scopes(const void *first, const void *second)
 static const struct scope *scope_at(uintptr_t return_address)
 {
     struct scope wanted = {.instruction = return_address - 1};
+    if (latest_scope && latest_scope->instruction == wanted.instruction)
+        return latest_scope;
     struct scope **known = tfind(&wanted, &scopes, compare_scopes);
     if (known)
-        return *known;
+        return latest_scope = *known;
     struct scope *scope = memory_copy(&wanted, 1, sizeof wanted);
     Dwarf_Die *unit = debuginfo_unit(scope->instruction, &scope->bias);
     if (unit) {
@@ -184,6 +188,7 @@ void variables_close(void)
 {
     tdestroy(scopes, free_scope);
     scopes = NULL;
+    latest_scope = NULL;
 }
 
 struct frame {

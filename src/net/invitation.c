@@ -60,12 +60,13 @@ static uint64_t mask_if_for(const struct invitation *invitation, uint64_t tag)
                                                                                        : mask;
 }
 
-bool invitation_accept(int local_rank, uint64_t tag)
+bool invitation_accept(int local_rank, uint64_t tag, uint64_t named_bits)
 {
     for (int i = 0; i < PER_RANK; i++) {
         struct invitation *invitation = &invitations[local_rank][i];
         uint64_t mask = mask_if_for(invitation, tag);
-        if (mask != NONE && atomic_compare_exchange_strong(&invitation->mask, &mask, NONE))
+        if (mask != NONE && (mask & named_bits) == named_bits &&
+            atomic_compare_exchange_strong(&invitation->mask, &mask, NONE))
             return true;
     }
     return false;

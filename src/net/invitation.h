@@ -13,8 +13,11 @@ void invitations_open(void);
 void invitation_post(struct ticket *ticket);
 void invitation_withdraw(struct ticket *ticket);
 
-/* Whether that rank invites a message with this tag. Each invitation serves once. */
-bool invitation_accept(int local_rank, uint64_t tag);
+/*
+ * Whether that rank invites a message with this tag, with no wildcard among `named_bits`. Each
+ * invitation serves once.
+ */
+bool invitation_accept(int local_rank, uint64_t tag, uint64_t named_bits);
 
 /* Whether it does so and has polled since, so is likely to be waiting inside MPI. */
 bool invitation_is_awaited(int local_rank, uint64_t tag);

@@ -32,6 +32,7 @@ struct net_op {
     struct buffer buffer;        /* the caller sets this before starting */
     int peer;                    /* for the wait loop: a local rank, or negative if none is known */
     bool holds_segment;          /* of its receiver's shared memory, until it is received */
+    bool has_two_waits;          /* see worker_end_wait() */
     void *packed_copy;
     struct staging *staging; /* while UCX moves a buffer in GPU memory */
     void *request;
@@ -39,8 +40,11 @@ struct net_op {
     int note_size; /* while UCX's callbacks move the data */
 };
 
-/* A noted message has this many bytes in front of its data. Its envelope does not count them. */
-#define NET_NOTE_SIZE 96
+/*
+ * A noted message has this many bytes in front of its data. Its envelope does not count them. They
+ * begin with a uint64_t that is this layer's own.
+ */
+#define NET_NOTE_SIZE 104
 
 /* A message that net_probe() has taken out of matching. */
 struct net_message;
@@ -66,6 +70,12 @@ void net_receive_message(struct net_op *op, struct net_message *message);
 /* The same with `op->note`, on both sides. `message` is NULL unless a probe has taken one. */
 void net_send_noted(struct net_op *op, int rank, uint64_t tag, bool synchronous);
 void net_receive_noted(struct net_op *op, uint64_t tag, uint64_t mask, struct net_message *message);
+
+/*
+ * Whether `rank` is known to have posted a receive that names this rank, and that our next noted
+ * message with `tag` will match. It is known only when cores are short, and a wait costs most.
+ */
+bool net_claim_receive(int rank, uint64_t tag, uint64_t source_bits);
 
 /* A receive that has not matched yet becomes NET_CANCELLED. A send carries on. */
 void net_cancel(struct net_op *op);

@@ -3,23 +3,25 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/settings.h"
 #include "boot/host.h"
 #include "boot/job.h"
 #include "datatype/staging.h"
 #include "net/failure.h"
 #include "net/invitation.h"
 #include "net/net.h"
+#include "net/receipt.h"
 #include "net/ticket.h"
 #include "net/voucher.h"
 #include "net/worker.h"
 
 int net_eager_limit;
 
-/* One UCX datatype serves all that is not plain: its "buffer" and its state are the net_op. */
-static ucp_datatype_t swept;
-
-/* The same, but that its context is the size of a note. */
-static ucp_datatype_t noted;
+/*
+ * One UCX datatype serves all that is not plain: its "buffer" and its state are the net_op. The
+ * others are the same, but that their context is the size of a note.
+ */
+static ucp_datatype_t swept, noted_out, noted_in;
 
 /* Left to UCX's callbacks, even a tiny eager message would hold a shared segment until received. */
 static int packs_first_up_to;
@@ -88,11 +90,21 @@ static size_t pack(void *op, size_t offset, void *out, size_t room)
     return length;
 }
 
-static ucs_status_t unpack(void *op, size_t offset, const void *in, size_t length)
+/* UCX would drop the note of a message that it truncates, and that may name a receipt. */
+static size_t room_for_noted(void *op)
 {
-    if (offset + length > packed_size(op))
+    return MAX(packed_size(op), NET_MAX_EAGER);
+}
+
+static ucs_status_t unpack(void *state, size_t offset, const void *in, size_t length)
+{
+    struct net_op *op = state;
+    if (offset + length <= packed_size(op))
+        move(op, offset, length, (void *)in, SWEEP_UNPACK);
+    else if (!op->note_size)
         return UCS_ERR_MESSAGE_TRUNCATED;
-    move(op, offset, length, (void *)in, SWEEP_UNPACK);
+    else if (offset < NET_NOTE_SIZE)
+        move(op, offset, MIN(length, NET_NOTE_SIZE - offset), (void *)in, SWEEP_UNPACK);
     return UCS_OK;
 }
 
@@ -103,6 +115,14 @@ static void finish(void *state)
     if (op->staging)
         staging_close(op->staging);
     op->staging = NULL;
+}
+
+static ucp_datatype_t create_datatype(size_t (*size_of)(void *op), void *note_size)
+{
+    const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, size_of, pack, unpack, finish};
+    ucp_datatype_t datatype;
+    failure_require(ucp_dt_create_generic(&ops, note_size, &datatype), "create a UCX datatype");
+    return datatype;
 }
 
 void transfers_open(const struct plan *plan)
@@ -118,17 +138,18 @@ void transfers_open(const struct plan *plan)
     vouchers_open();
     parcels_open();
     invitations_open();
-    static const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, packed_size,
-                                             pack,       unpack,       finish};
-    failure_require(ucp_dt_create_generic(&ops, NULL, &swept), "create a UCX datatype");
-    failure_require(ucp_dt_create_generic(&ops, (void *)NET_NOTE_SIZE, &noted),
-                    "create a UCX datatype");
+    if (settings.check)
+        receipts_open();
+    swept = create_datatype(packed_size, NULL);
+    noted_out = create_datatype(packed_size, (void *)NET_NOTE_SIZE);
+    noted_in = create_datatype(room_for_noted, (void *)NET_NOTE_SIZE);
 }
 
 void transfers_close(void)
 {
     ucp_dt_destroy(swept);
-    ucp_dt_destroy(noted);
+    ucp_dt_destroy(noted_out);
+    ucp_dt_destroy(noted_in);
     free(has_had_voucher);
     vouchers_close();
     tickets_close();
@@ -155,7 +176,12 @@ static void on_sent(void *request, ucs_status_t status, void *argument)
     free(op->packed_copy);
     segments_to_spare += op->holds_segment;
     /* The receiver reports a truncation; some versions of UCX tell the sender too. */
-    complete(op, request, status == UCS_ERR_MESSAGE_TRUNCATED ? UCS_OK : status);
+    if (status != UCS_OK && status != UCS_ERR_MESSAGE_TRUNCATED) {
+        complete(op, request, status);
+        return;
+    }
+    worker_end_wait(op);
+    ticket_give_back(request);
 }
 
 static ALWAYS_INLINE void arrive(struct net_op *op, void *request, ucs_status_t status,
@@ -180,7 +206,13 @@ static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_i
 static void on_received_noted(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
                               void *op)
 {
+    uint64_t receipt;
+    if (status == UCS_OK && info->length > packed_size(op))
+        status = UCS_ERR_MESSAGE_TRUNCATED;
     arrive(op, request, status, info, NET_NOTE_SIZE);
+    memcpy(&receipt, ((struct net_op *)op)->note, sizeof receipt);
+    if (receipt != NO_RECEIPT)
+        receipt_sign(receipt);
 }
 
 /* A buffer as UCX takes it. */
@@ -190,16 +222,16 @@ struct data {
 };
 
 static ALWAYS_INLINE struct data by_callbacks(struct net_op *op, ucp_request_param_t *param,
-                                              bool is_noted)
+                                              ucp_datatype_t datatype)
 {
     param->op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
-    param->datatype = is_noted ? noted : swept;
+    param->datatype = datatype;
     return (struct data){op, 1};
 }
 
 /* Only the fields that the mask names are set: clearing the rest would cost more than the send. */
 static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t *param,
-                                          bool is_noted)
+                                          bool is_noted, ucp_datatype_t datatype)
 {
     param->op_attr_mask =
         UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_REQUEST;
@@ -207,7 +239,7 @@ static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t
     param->user_data = op;
     if (!is_noted && buffer_is_plain(&op->buffer))
         return (struct data){buffer_start(&op->buffer), buffer_size(&op->buffer)};
-    return by_callbacks(op, param, is_noted);
+    return by_callbacks(op, param, datatype);
 }
 
 /* `request` is what UCX has returned for a send with the next ticket. */
@@ -279,7 +311,7 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
     parcel_fill(parcel, op, note_size); /* after its voucher, so that the two copies overlap */
 
     static struct net_op nobodys;
-    if (is_eager || (!synchronous && invitation_accept(peer, tag))) {
+    if (is_eager || (!synchronous && invitation_accept(peer, tag, 0))) {
         ticket->op = &nobodys;
         complete_on_leaving(op, rank, tag);
     } else {
@@ -294,11 +326,12 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
 {
     ucp_ep_h endpoint = worker_endpoint(rank);
     ucp_request_param_t param;
-    struct data data = describe(op, &param, is_noted);
+    const ucp_datatype_t datatype = is_noted ? noted_out : swept;
+    struct data data = describe(op, &param, is_noted, datatype);
     param.cb.send = on_sent;
     op->state = NET_DONE;
     op->request = op->packed_copy = NULL;
-    op->holds_segment = false;
+    op->holds_segment = op->has_two_waits = false;
 
     int note_size = is_noted ? NET_NOTE_SIZE : 0;
     int64_t size = note_size + buffer_size(&op->buffer);
@@ -307,7 +340,7 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
         return;
     if (unlikely(size > packs_first_up_to)) {
         if (has_parcels && voucher_suits(rank))
-            data = by_callbacks(op, &param, is_noted); /* whose copy is faster than UCX's own */
+            data = by_callbacks(op, &param, datatype); /* whose copy is faster than UCX's own */
     } else if (unlikely(data.start == op || synchronous)) {
         static char packed[NET_MAX_EAGER];
         bool takes_voucher = synchronous && segments_to_spare <= 0 && voucher_suits(rank);
@@ -344,16 +377,25 @@ void net_send(struct net_op *op, int rank, uint64_t tag, bool synchronous)
 
 void net_send_noted(struct net_op *op, int rank, uint64_t tag, bool synchronous)
 {
-    post_send(op, rank, tag, synchronous, true);
+    bool is_eager = NET_NOTE_SIZE + buffer_size(&op->buffer) <= packs_first_up_to;
+    uint64_t receipt =
+        synchronous && is_eager && voucher_suits(rank) ? receipt_issue(op) : NO_RECEIPT;
+    memcpy(op->note, &receipt, sizeof receipt);
+    post_send(op, rank, tag, synchronous && receipt == NO_RECEIPT, true);
+    if (receipt != NO_RECEIPT) {
+        op->has_two_waits = op->state == NET_PENDING;
+        op->state = NET_PENDING;
+    }
 }
 
 static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t mask,
                                        struct net_message *message, bool is_noted)
 {
     ucp_request_param_t param;
-    struct data data = describe(op, &param, is_noted);
+    const ucp_datatype_t datatype = is_noted ? noted_in : swept;
+    struct data data = describe(op, &param, is_noted, datatype);
     if (unlikely(buffer_size(&op->buffer) > NET_MAX_EAGER) && lacks_rdma)
-        data = by_callbacks(op, &param, is_noted); /* as in post_send() */
+        data = by_callbacks(op, &param, datatype); /* as in post_send() */
     /* Only the callback gives the envelope reliably. It may run before UCX's call returns. */
     param.op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
     param.cb.recv = is_noted ? on_received_noted : on_received;
@@ -365,9 +407,16 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
                 : ucp_tag_recv_nbx(worker.ucp, data.start, data.count, tag, mask, &param);
     if (unlikely(UCS_PTR_IS_ERR(request)))
         failure_report(UCS_PTR_STATUS(request), "receive", FAILURE_NO_PEER);
-    if (unlikely(buffer_size(&op->buffer) > NET_MIN_EAGER) && has_parcels &&
-        op->state == NET_PENDING)
+    bool invites = unlikely(buffer_size(&op->buffer) > NET_MIN_EAGER) || (is_noted && host.crowded);
+    if (invites && has_parcels && op->state == NET_PENDING)
         invitation_post(op->request);
+}
+
+bool net_claim_receive(int rank, uint64_t tag, uint64_t source_bits)
+{
+    /* An earlier send that is still pending could take the receive. */
+    return host.crowded && !tickets_out && !receipts_out && voucher_suits(rank) &&
+           invitation_accept(job_local_rank_of(rank), tag, source_bits);
 }
 
 void net_receive(struct net_op *op, uint64_t tag, uint64_t mask)
@@ -382,7 +431,10 @@ void net_receive_message(struct net_op *op, struct net_message *message)
 
 void net_receive_noted(struct net_op *op, uint64_t tag, uint64_t mask, struct net_message *message)
 {
+    memcpy(op->note, &(uint64_t){NO_RECEIPT}, sizeof(uint64_t)); /* in case no note comes */
     post_receive(op, tag, mask, message, true);
+    if (unlikely(receipts_owe_wake))
+        receipts_wake_senders();
 }
 
 void net_cancel(struct net_op *op)

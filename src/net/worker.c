@@ -8,7 +8,7 @@
 #include "boot/job.h"
 #include "net/failure.h"
 #include "net/invitation.h"
-#include "net/net.h"
+#include "net/receipt.h"
 
 struct worker worker;
 
@@ -114,9 +114,13 @@ bool net_progress(unsigned polls)
     if (unlikely(invitations_unannounced))
         invitations_announce_wait();
     unsigned events;
-    do
+    do {
         events = ucp_worker_progress(worker.ucp);
-    while (!events && worker.completions == reported && --polls);
+        if (unlikely(receipts_out))
+            receipts_collect();
+    } while (!events && worker.completions == reported && --polls);
+    if (unlikely(receipts_owe_wake))
+        receipts_wake_senders();
     failure_check();
     bool completed = worker.completions != reported;
     reported = worker.completions;
@@ -163,6 +167,8 @@ bool net_is_flushed(void)
 
 bool net_arm(void)
 {
+    if (receipts_out && !receipts_arm())
+        return false;
     ucs_status_t status = ucp_worker_arm(worker.ucp);
     if (status == UCS_ERR_BUSY)
         return false;

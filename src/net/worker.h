@@ -6,6 +6,7 @@
 
 #include "base/compiler.h"
 #include "net/directory.h"
+#include "net/net.h"
 #include "net/plan.h"
 
 struct worker {
@@ -20,6 +21,14 @@ struct worker {
 
 /* The one that carries the program's messages. */
 extern struct worker worker;
+
+/* A send may wait both to leave and for its receipt, which end in either order. */
+static inline void worker_end_wait(struct net_op *send)
+{
+    send->state = send->has_two_waits ? NET_PENDING : NET_DONE;
+    send->has_two_waits = false;
+    worker.completions++;
+}
 
 enum active_message {
     ACTIVE_MESSAGE_WAKE,

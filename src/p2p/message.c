@@ -7,6 +7,13 @@
 #include "base/memory.h"
 #include "progress/wait.h"
 
+bool message_claim_receive(struct route route)
+{
+    return route.peer != MPI_PROC_NULL &&
+           net_claim_receive(route.comm->peers->members[route.peer], message_tag_to_send(&route),
+                             match_bits.source_mask);
+}
+
 int message_truncated(struct net_envelope message, const struct buffer *buffer)
 {
     return error_set(MPI_ERR_TRUNCATE,

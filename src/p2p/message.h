@@ -62,19 +62,25 @@ static inline void message_skip(struct net_op *op)
     op->arrived = MESSAGE_FROM_NOBODY;
 }
 
+static inline uint64_t message_tag_to_send(const struct route *route)
+{
+    const struct comm *comm = route->comm;
+    return match_compose(comm->peer_contexts[route->peer], route->channel, comm->rank, route->tag);
+}
+
+/* As net_claim_receive(). */
+bool message_claim_receive(struct route route);
+
 /* Both start moving `op->buffer`, and on CHANNEL_CHECKED `op->note` too. */
 static inline void message_send(struct net_op *op, const struct route *route, bool synchronous)
 {
-    const struct comm *comm = route->comm;
     op->peer = message_local_peer(route);
     if (unlikely(route->peer == MPI_PROC_NULL)) {
         message_skip(op);
         return;
     }
     (unlikely(route->channel == CHANNEL_CHECKED) ? net_send_noted : net_send)(
-        op, comm->peers->members[route->peer],
-        match_compose(comm->peer_contexts[route->peer], route->channel, comm->rank, route->tag),
-        synchronous);
+        op, route->comm->peers->members[route->peer], message_tag_to_send(route), synchronous);
     if (op->peer >= 0)
         presence_set_has_work(op->peer, true);
 }

@@ -21,6 +21,7 @@ int type_note_compare(const struct type_note *note, int64_t size, const struct b
                       int rank);
 
 struct note {
+    uint64_t receipt; /* for net/ */
     struct type_note types;
     char call[32]; /* after the "MPI" */
     char location[40];

@@ -2,10 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-
-/* Spent requests are kept for reuse, up to a number that costs little memory. */
-#define MAX_SPARES 1024
+#include "base/pool.h"
 
 struct transfer {
     struct request request;
@@ -19,8 +16,7 @@ struct transfer {
     void *copy; /* memory of its own, such as for data that the receive is about to overwrite */
 };
 
-static struct request *spares;
-static int spare_count;
+static struct pool transfers;
 
 static struct transfer *transfer_of(const struct request *request)
 {
@@ -29,14 +25,7 @@ static struct transfer *transfer_of(const struct request *request)
 
 static inline struct transfer *new_transfer(const struct request_ops *ops, const struct leg *leg)
 {
-    struct transfer *transfer;
-    if (likely(spares)) {
-        transfer = transfer_of(spares);
-        spares = spares->next;
-        spare_count--;
-    } else {
-        transfer = memory_alloc(1, sizeof *transfer);
-    }
+    struct transfer *transfer = pool_take(&transfers, sizeof *transfer);
     transfer->request.ops = ops;
     transfer->request.handle = NULL;
     transfer->request.comm = comm_retain(leg->route.comm);
@@ -55,23 +44,13 @@ static void destroy(struct request *request)
         free(transfer->copy);
     datatype_release(transfer->op.buffer.type);
     comm_release(request->comm);
-    if (spare_count == MAX_SPARES) {
-        free(transfer);
-        return;
-    }
-    request->next = spares;
-    spares = request;
-    spare_count++;
+    pool_give_back(&transfers, transfer);
 }
 
 void p2p_close(void)
 {
     brake_close();
-    while (spares) {
-        struct request *spare = spares;
-        spares = spare->next;
-        free(transfer_of(spare));
-    }
+    pool_empty(&transfers);
 }
 
 static bool is_complete(const struct request *request)

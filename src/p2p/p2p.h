@@ -28,7 +28,9 @@ static ALWAYS_INLINE int p2p_start_send(struct net_op *op, const struct route *r
         return buffered_send(op, route);
     }
     /* Check mode buffers nothing, and so shows the deadlocks that buffering would hide. */
-    message_send(op, route, mode == SEND_SYNCHRONOUS || route->channel == CHANNEL_CHECKED);
+    message_send(op, route,
+                 mode == SEND_SYNCHRONOUS || (unlikely(route->channel == CHANNEL_CHECKED) &&
+                                              !message_claim_receive(*route)));
     return MPI_SUCCESS;
 }
 

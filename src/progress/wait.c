@@ -89,14 +89,14 @@ static bool give_up_core(struct wait *wait)
 /* When cores are short, and a message from `peer` is awaited. */
 static bool is_worth_keeping_core(const struct wait *wait, int peer)
 {
-    if (presence_shares_cpu(peer) || !presence_has_work(peer))
+    if (presence_shares_cpu(peer))
         return false;
     /* It has to get its own core first. After a turn of ours, nobody here is likely to be sooner.
      */
     if (presence_is_away(peer))
-        return wait->yields > 0 && !presence_core_is_wanted();
+        return wait->yields > 0 && presence_has_work(peer) && !presence_core_is_wanted();
     /* Two that answer each other go far faster while both keep their cores. */
-    return presence_awaits_us(peer) || !presence_core_is_wanted();
+    return presence_awaits_us(peer) || (presence_has_work(peer) && !presence_core_is_wanted());
 }
 
 static bool is_worth_spinning(const struct wait *wait)
@@ -146,8 +146,7 @@ bool wait_step(struct wait *wait)
     wait->keeps_core = !happened && is_worth_spinning(wait);
     if (happened) {
         wait->spins = wait->yields = 0;
-    } else if (wait->keeps_core || (host.crowded && is_spinning)) {
-        /* A peer that has no more work may just have answered. */
+    } else if (wait->keeps_core) {
         wait->spins += polls;
     } else if (host.crowded) {
         presence_set_away(true);

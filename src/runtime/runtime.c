@@ -18,6 +18,7 @@
 #include "coll/schedule.h"
 #include "comm/board.h"
 #include "cuda/kinds.h"
+#include "diagnose/checked.h"
 #include "diagnose/deadlock.h"
 #include "diagnose/leftovers.h"
 #include "diagnose/observer.h"
@@ -140,6 +141,7 @@ static void finish(void)
 
     schedules_drop_spare();
     p2p_close();
+    checked_close();
     boards_detach();
     comms_close();
     ops_close();

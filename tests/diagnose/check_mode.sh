@@ -31,6 +31,14 @@ test_a_loop_of_collectives_hides_nothing() {
         'rank 2 +@late +MPI_Scatterv' 'rank 0 +@late +MPI_Scatter'
 }
 
+test_a_posted_receive_lets_just_one_send_go() {
+    local cpu
+    cpu=$(taskset -cp $$ | sed 's/.*[ ,-]//') # on one core, senders look for posted receives
+    expect_silence mpirun -n 2 mistakes third_send_is_early
+    expect_status 71 taskset -c "$cpu" mpirun --check -n 2 mistakes third_send_is_early
+    expect_report 'rank 0 +@third_send +MPI_Send to rank 1'
+}
+
 test_buffers_in_use() {
     expect_one 0 2 changed_buffer 'MPI_Isend: its buffer was changed' '@isend +MPI_Isend' '@wait +MPI_Wait'
     expect_one 0 2 overlapping_receives '@overlaps +MPI_Irecv writes' '@first_of_two +MPI_Irecv writes'

@@ -52,7 +52,8 @@ test_random_delays_and_pauses() {
 }
 
 test_what_check_mode_must_let_pass() {
-    for scene in equivalent_types unusual_variables shared_buffers handles_errors harmless_thread; do
+    for scene in equivalent_types unusual_variables shared_buffers handles_errors harmless_thread \
+        truncates many_pending_sends; do
         expect_silence mpirun --check -n 3 innocent $scene
     done
 }

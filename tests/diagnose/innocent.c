@@ -49,6 +49,50 @@ SCENE(frees_both_sides)
         usleep(10000);
 }
 
+/* Each sender learns of its receive, also if that truncates or comes while the sender sleeps. */
+SCENE(truncates)
+{
+    static const int counts[] = {2, 3000, 8166, 8167, LARGE};
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    for (size_t i = 0; i < 2 * sizeof counts / sizeof *counts && rank < 2; i++) {
+        int count = counts[i / 2], room = i % 2 ? count - 1 : 1, class;
+        more[room] = -1;
+        if (rank == 0) {
+            require(MPI_Send(data, count, MPI_INT, 1, 0, WORLD) == MPI_SUCCESS);
+            continue;
+        }
+        usleep(3000);
+        MPI_Error_class(MPI_Recv(more, room, MPI_INT, 0, 0, WORLD, IGNORE), &class);
+        require(class == MPI_ERR_TRUNCATE && more[room] == -1);
+    }
+}
+
+/* More than there are receipts for. Each is complete only once it has been received. */
+SCENE(many_pending_sends)
+{
+    enum {
+        SENDS = 5000
+    };
+    static MPI_Request sends[SENDS];
+    static int indices[SENDS];
+    for (int i = 0; i < SENDS; i++) {
+        data[i] = i;
+        MPI_Isend(&data[i], 1, MPI_INT, right, i % 2, WORLD, &sends[i]);
+    }
+    for (int tag = 1; tag >= 0; tag--) {
+        for (int i = tag; i < SENDS; i += 2) {
+            MPI_Recv(more, 1, MPI_INT, left, tag, WORLD, IGNORE);
+            require(*more == i);
+        }
+        for (int done = 0, count; done < SENDS / 2; done += count) {
+            MPI_Waitsome(SENDS, sends, &count, indices, MPI_STATUSES_IGNORE);
+            for (int i = 0; i < count; i++)
+                require(indices[i] % 2 == tag);
+        }
+        MPI_Barrier(WORLD);
+    }
+}
+
 SCENE(sleeps)
 {
     if (rank == 0)

@@ -62,6 +62,21 @@ SCENE(small_sends)
     send_first(1);
 }
 
+/* The first two sends find their receives posted, and so need not wait. */
+SCENE(third_send_is_early)
+{
+    for (int i = 0; i < 2 && rank == 1; i++)
+        MPI_Irecv(&more[i], 1, MPI_INT, 0, 0, WORLD, &requests[i]);
+    MPI_Barrier(WORLD);
+    for (int i = 0; i < 3 && rank == 0; i++)
+        MPI_Send(data, 1, MPI_INT, 1, 0, WORLD); /* @third_send */
+    MPI_Barrier(WORLD);
+    if (rank == 1) {
+        MPI_Recv(data, 1, MPI_INT, 0, 0, WORLD, IGNORE);
+        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    }
+}
+
 static void receive_two_of_one(void)
 {
     MPI_Irecv(data, 1, MPI_INT, left, 1, WORLD, &requests[0]);
