@@ -55,11 +55,15 @@ abi_libdir = $(libdir)/mpi-lite
 abi_link = $(DESTDIR)$(abi_libdir)/libmpi_abi.so.1
 src/mpirun/bin_mpirun-abi.$(OBJEXT): src/mpicc/install-paths.h
 
+# Makefiles say -lmpi, which would otherwise find another MPI or none.
+mpi_link = $(DESTDIR)$(libdir)/libmpi.so
+
 install-exec-hook:
 	cd "$(DESTDIR)$(bindir)" && $(link_programs)
 	$(MKDIR_P) "$(DESTDIR)$(abi_libdir)"
 	rm -f "$(abi_link)" && $(LN_S) ../libmpi-lite.so.0 "$(abi_link)"
+	rm -f "$(mpi_link)" && $(LN_S) libmpi-lite.so "$(mpi_link)"
 
 uninstall-hook:
 	$(for_each_link) rm -f "$(DESTDIR)$(bindir)/$$name"; done
-	rm -f "$(abi_link)"
+	rm -f "$(abi_link)" "$(mpi_link)"

@@ -28,6 +28,13 @@ test_mpicxx() {
     expect_a_working_ring ring
 }
 
+test_lmpi_is_this_library() {
+    run mpicc "$ring" -Wl,--no-as-needed -lmpi -o ring
+    run readelf --dynamic ring
+    expect_no_match out 'libmpi\.so'
+    expect_a_working_ring ring
+}
+
 test_pkg_config() {
     # shellcheck disable=SC2046
     run cc "$ring" $(pkg-config --cflags --libs mpi-lite) -o ring
