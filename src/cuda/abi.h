@@ -84,6 +84,7 @@ typedef cuda_result cuda_lookup(const char *name, void **function, int version, 
     X(cuDeviceGet, int *device, int ordinal)                                                       \
     X(cuDeviceGetAttribute, int *value, unsigned attribute, int device)                            \
     X(cuDeviceGetUuid, struct cuda_uuid *uuid, int device)                                         \
+    X(cuDeviceTotalMem, size_t *size, int device)                                                  \
     X(cuDevicePrimaryCtxRetain, cuda_context *context, int device)                                 \
     X(cuDevicePrimaryCtxRelease, int device)                                                       \
     X(cuDevicePrimaryCtxGetState, int device, unsigned *flags, int *active)                        \

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "cuda/workspace.h"
 
-#define SLAB_SIZE (256 * KIB)
+#define RESERVE_SIZE (256 * KIB)
 #define SMALLEST_CAPACITY 256
 #define UPLOAD_PATIENCE (20 * MILLISECOND)
 
@@ -53,7 +53,7 @@ static int ensure_unused(struct constant_pool *pool, size_t size)
 {
     if (pool->unused.size >= size)
         return MPI_SUCCESS;
-    struct room slab = {.size = MAX(size, SLAB_SIZE)};
+    struct room slab = {.size = MAX(size, RESERVE_SIZE)};
     int error =
         CUDA_CALL(cuMemHostAlloc, (void **)&slab.host, slab.size, CU_MEMHOSTALLOC_DEVICEMAP);
     if (!error)
@@ -74,7 +74,7 @@ static int pool_of(const struct cuda_scope *scope, struct constant_pool **found)
     if (error)
         return error;
     *found = workspace->constants = memory_copy(&pool, 1, sizeof pool);
-    return ensure_unused(*found, SLAB_SIZE);
+    return ensure_unused(*found, RESERVE_SIZE);
 }
 
 int cuda_constants_reserve(const struct cuda_scope *scope)

@@ -16,6 +16,17 @@ int workspace_get(const struct cuda_scope *scope, struct workspace **found)
     return error;
 }
 
+int workspace_enter(cuda_context context, struct cuda_scope *scope, struct workspace **found)
+{
+    int error = cuda_enter(context, scope);
+    if (error)
+        return error;
+    error = workspace_get(scope, found);
+    if (error)
+        cuda_leave(scope);
+    return error;
+}
+
 int workspace_take_window(struct workspace *workspace, struct window **taken)
 {
     *taken = workspace->spare_windows;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/context.h"
+#include "cuda/slab.h"
 
 #define WINDOW_SIZE (512 * KIB)
 
@@ -18,6 +19,8 @@ struct workspace {
     cuda_context context;
     cuda_stream stream; /* waits for none of the program's */
     struct window *spare_windows;
+    struct slab crates;
+    struct slab_mapping *mappings;
     struct constant_pool *constants; /* these two are NULL until first needed */
     cuda_function *kernels;
 };
@@ -25,6 +28,9 @@ struct workspace {
 /* Of the context that `scope` has entered. They are never freed, since their contexts may be gone.
  */
 int workspace_get(const struct cuda_scope *scope, struct workspace **found);
+
+/* Enters the context, and finds its workspace. The caller leaves only if this succeeds. */
+int workspace_enter(cuda_context context, struct cuda_scope *scope, struct workspace **found);
 
 /* In the workspace's context. */
 int workspace_take_window(struct workspace *workspace, struct window **taken);

@@ -61,8 +61,8 @@ void buffer_copy(const struct buffer *to, const struct buffer *from)
         buffer_pack(from, 0, size, buffer_start(to));
     else if (buffer_is_plain(from))
         buffer_unpack(to, 0, size, buffer_start(from));
-    else if (both_dense)
-        staging_copy_dense(to, from, size);
+    else if (both_dense || (to->gpu == from->gpu && (buffer_is_dense(to) || buffer_is_dense(from))))
+        staging_copy_directly(to, from, size);
     else
         copy_in_pieces(to, from, size);
 }

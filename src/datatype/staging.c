@@ -29,8 +29,7 @@ static void require(int error)
 static struct workspace *enter(cuda_context context, struct cuda_scope *scope)
 {
     struct workspace *workspace;
-    require(cuda_enter(context, scope));
-    require(workspace_get(scope, &workspace));
+    require(workspace_enter(context, scope, &workspace));
     return workspace;
 }
 
@@ -141,12 +140,14 @@ void staging_close(struct staging *staging)
     free(staging);
 }
 
-void staging_copy_dense(const struct buffer *to, const struct buffer *from, int64_t size)
+void staging_copy_directly(const struct buffer *to, const struct buffer *from, int64_t size)
 {
     struct cuda_scope scope;
-    cuda_stream stream = enter(to->gpu ? to->gpu : from->gpu, &scope)->stream;
-    require(CUDA_CALL(cuMemcpyAsync, (uintptr_t)buffer_start(to), (uintptr_t)buffer_start(from),
-                      size, stream));
+    cuda_stream stream = enter(to->gpu, &scope)->stream;
+    if (buffer_is_dense(from))
+        require(device_sweep(to, 0, size, buffer_start(from), SWEEP_UNPACK, stream));
+    else
+        require(device_sweep(from, 0, size, buffer_start(to), SWEEP_PACK, stream));
     require(CUDA_CALL(cuStreamSynchronize, stream));
     cuda_leave(&scope);
 }

@@ -17,5 +17,5 @@ void staging_move(struct staging *staging, int64_t from, int64_t length, char *p
 /* When this returns, the GPU has finished with the buffer. */
 void staging_close(struct staging *staging);
 
-/* Copies between two dense buffers, at least one of them in GPU memory. */
-void staging_copy_dense(const struct buffer *to, const struct buffer *from, int64_t size);
+/* Between two buffers in GPU memory. Both are dense, or one is and they are of one context. */
+void staging_copy_directly(const struct buffer *to, const struct buffer *from, int64_t size);

@@ -6,10 +6,10 @@
 #include "base/settings.h"
 #include "boot/host.h"
 #include "boot/job.h"
-#include "datatype/staging.h"
 #include "net/failure.h"
 #include "net/invitation.h"
 #include "net/net.h"
+#include "net/packing.h"
 #include "net/receipt.h"
 #include "net/ticket.h"
 #include "net/voucher.h"
@@ -17,113 +17,19 @@
 
 int net_eager_limit;
 
-/*
- * One UCX datatype serves all that is not plain: its "buffer" and its state are the net_op. The
- * others are the same, but that their context is the size of a note.
- */
-static ucp_datatype_t swept, noted_out, noted_in;
-
 /* Left to UCX's callbacks, even a tiny eager message would hold a shared segment until received. */
 static int packs_first_up_to;
 
 /* So does a synchronous one. When this many more are pending, the others go by voucher. */
 static int segments_to_spare;
 
-static bool has_parcels, lacks_rdma;
+static bool has_parcels, lacks_rdma, ucx_moves_gpu_memory;
 static bool *has_had_voucher; /* by local rank */
-static struct bulk_habit segment_habit;
 
 #define LONG_BURST 12 /* pending operations */
 
 /* Each few segments take a file descriptor at the receiver. */
 #define MAX_SEGMENTS_HELD_ON_HOST 1024
-
-static void *start_pack(void *context, const void *op, size_t count)
-{
-    (void)count;
-    ((struct net_op *)op)->staging = NULL;
-    ((struct net_op *)op)->note_size = (int)(intptr_t)context;
-    return (void *)op;
-}
-
-static void *start_unpack(void *context, void *op, size_t count)
-{
-    return start_pack(context, op, count);
-}
-
-static size_t packed_size(void *op)
-{
-    return ((struct net_op *)op)->note_size + buffer_size(&((struct net_op *)op)->buffer);
-}
-
-static void move(struct net_op *op, size_t offset, size_t length, void *packed,
-                 enum sweep_direction direction)
-{
-    if (offset < (size_t)op->note_size) {
-        size_t part = MIN(length, op->note_size - offset);
-        if (direction == SWEEP_PACK)
-            memcpy(packed, (char *)op->note + offset, part);
-        else
-            memcpy((char *)op->note + offset, packed, part);
-        packed = (char *)packed + part;
-        offset += part;
-        length -= part;
-    }
-    if (length == 0)
-        return;
-    offset -= op->note_size;
-    if (op->buffer.gpu && !op->staging)
-        op->staging = staging_open(&op->buffer, buffer_size(&op->buffer), direction);
-    if (op->staging)
-        staging_move(op->staging, (int64_t)offset, (int64_t)length, packed);
-    else if (direction == SWEEP_PACK)
-        buffer_hand_over(&op->buffer, (int64_t)offset, (int64_t)length, packed, &segment_habit);
-    else
-        buffer_deliver(&op->buffer, (int64_t)offset, (int64_t)length, packed,
-                       2 * buffer_size(&op->buffer));
-}
-
-static size_t pack(void *op, size_t offset, void *out, size_t room)
-{
-    size_t length = MIN(room, packed_size(op) - offset);
-    move(op, offset, length, out, SWEEP_PACK);
-    return length;
-}
-
-/* UCX would drop the note of a message that it truncates, and that may name a receipt. */
-static size_t room_for_noted(void *op)
-{
-    return MAX(packed_size(op), NET_MAX_EAGER);
-}
-
-static ucs_status_t unpack(void *state, size_t offset, const void *in, size_t length)
-{
-    struct net_op *op = state;
-    if (offset + length <= packed_size(op))
-        move(op, offset, length, (void *)in, SWEEP_UNPACK);
-    else if (!op->note_size)
-        return UCS_ERR_MESSAGE_TRUNCATED;
-    else if (offset < NET_NOTE_SIZE)
-        move(op, offset, MIN(length, NET_NOTE_SIZE - offset), (void *)in, SWEEP_UNPACK);
-    return UCS_OK;
-}
-
-/* UCX calls this before it completes the operation. */
-static void finish(void *state)
-{
-    struct net_op *op = state;
-    if (op->staging)
-        staging_close(op->staging);
-    op->staging = NULL;
-}
-
-static ucp_datatype_t create_datatype(size_t (*size_of)(void *op), void *note_size)
-{
-    const ucp_generic_dt_ops_t ops = {start_pack, start_unpack, size_of, pack, unpack, finish};
-    ucp_datatype_t datatype;
-    failure_require(ucp_dt_create_generic(&ops, note_size, &datatype), "create a UCX datatype");
-    return datatype;
-}
 
 void transfers_open(const struct plan *plan)
 {
@@ -131,25 +37,23 @@ void transfers_open(const struct plan *plan)
     net_eager_limit = plan->knows_eager_limit ? plan->eager_limit : -1;
     has_parcels = plan->has_parcels;
     lacks_rdma = plan->lacks_rdma;
+    ucx_moves_gpu_memory = !lacks_rdma && worker_has_cuda_transports();
     has_had_voucher = memory_zeroed(job.local_size, sizeof *has_had_voucher);
     int64_t affordable = MIN(host.shm_free / 16 / NET_MAX_EAGER, MAX_SEGMENTS_HELD_ON_HOST);
     segments_to_spare = (int)MAX(affordable / job.local_size, 1);
     tickets_open();
     vouchers_open();
     parcels_open();
+    crates_open();
     invitations_open();
     if (settings.check)
         receipts_open();
-    swept = create_datatype(packed_size, NULL);
-    noted_out = create_datatype(packed_size, (void *)NET_NOTE_SIZE);
-    noted_in = create_datatype(room_for_noted, (void *)NET_NOTE_SIZE);
+    packing_open();
 }
 
 void transfers_close(void)
 {
-    ucp_dt_destroy(swept);
-    ucp_dt_destroy(noted_out);
-    ucp_dt_destroy(noted_in);
+    packing_close();
     free(has_had_voucher);
     vouchers_close();
     tickets_close();
@@ -206,11 +110,12 @@ static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_i
 static void on_received_noted(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
                               void *op)
 {
+    const struct net_op *receive = op;
     uint64_t receipt;
-    if (status == UCS_OK && info->length > packed_size(op))
+    if (status == UCS_OK && (int64_t)info->length > NET_NOTE_SIZE + buffer_size(&receive->buffer))
         status = UCS_ERR_MESSAGE_TRUNCATED;
     arrive(op, request, status, info, NET_NOTE_SIZE);
-    memcpy(&receipt, ((struct net_op *)op)->note, sizeof receipt);
+    memcpy(&receipt, receive->note, sizeof receipt);
     if (receipt != NO_RECEIPT)
         receipt_sign(receipt);
 }
@@ -229,6 +134,13 @@ static ALWAYS_INLINE struct data by_callbacks(struct net_op *op, ucp_request_par
     return (struct data){op, 1};
 }
 
+/* Its transports beat our staging only in a rendezvous, where they need not pass the host. */
+static bool suits_ucx_on_gpu(const struct buffer *buffer)
+{
+    return ucx_moves_gpu_memory && buffer_is_dense(buffer) &&
+           buffer_size(buffer) > packs_first_up_to;
+}
+
 /* Only the fields that the mask names are set: clearing the rest would cost more than the send. */
 static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t *param,
                                           bool is_noted, ucp_datatype_t datatype)
@@ -237,7 +149,7 @@ static ALWAYS_INLINE struct data describe(struct net_op *op, ucp_request_param_t
         UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_REQUEST;
     param->request = ticket_next();
     param->user_data = op;
-    if (!is_noted && buffer_is_plain(&op->buffer))
+    if (!is_noted && (likely(buffer_is_plain(&op->buffer)) || suits_ucx_on_gpu(&op->buffer)))
         return (struct data){buffer_start(&op->buffer), buffer_size(&op->buffer)};
     return by_callbacks(op, param, datatype);
 }
@@ -283,12 +195,45 @@ static bool eager_suits_parcel(int peer, uint64_t tag)
     return tickets_out < LONG_BURST && (has_had_voucher[peer] || invitation_is_awaited(peer, tag));
 }
 
-/* False if UCX has to move the data. */
+/* The send stays pending until the match, when `callback` gets `argument`. */
+static void send_voucher(struct net_op *op, int rank, uint64_t tag, size_t voucher,
+                         ucp_send_nbx_callback_t callback, void *argument)
+{
+    op->state = NET_PENDING;
+    op->request = ticket_take(op, tag, 0, rank);
+    ucp_request_param_t param = {.op_attr_mask =
+                                     UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA |
+                                     UCP_OP_ATTR_FIELD_REQUEST | UCP_OP_ATTR_FIELD_DATATYPE,
+                                 .request = op->request,
+                                 .cb.send = callback,
+                                 .user_data = argument,
+                                 .datatype = voucher_datatype};
+    ucs_status_ptr_t request = ucp_tag_send_nbx(worker_endpoint(rank), op, voucher, tag, &param);
+    if (UCS_PTR_IS_ERR(request))
+        failure_report(UCS_PTR_STATUS(request), "communicate", rank);
+}
+
+static void on_crate_matched(void *request, ucs_status_t status, void *crate)
+{
+    if (status == UCS_OK || status == UCS_ERR_MESSAGE_TRUNCATED)
+        crate_take_back(crate);
+    on_sent(request, status, NULL);
+}
+
+/* Both are false if UCX has to move the data. */
+static bool send_crate(struct net_op *op, int rank, uint64_t tag, int note_size)
+{
+    int64_t size = note_size + buffer_size(&op->buffer);
+    struct crate *crate =
+        size > packs_first_up_to ? crate_fill(op, note_size, job_local_rank_of(rank)) : NULL;
+    if (crate)
+        send_voucher(op, rank, tag, voucher_for_crate(crate, size), on_crate_matched, crate);
+    return crate;
+}
+
 static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchronous, int note_size)
 {
     int64_t size = note_size + buffer_size(&op->buffer);
-    if (op->buffer.gpu || !voucher_suits(rank))
-        return false;
     int peer = job_local_rank_of(rank);
     bool is_eager = size <= packs_first_up_to;
     if (is_eager && (synchronous || !eager_suits_parcel(peer, tag)))
@@ -296,27 +241,16 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
     struct parcel *parcel = parcel_claim(size);
     if (!parcel)
         return false;
-    struct ticket *ticket = ticket_take(op, tag, 0, rank);
-    ucp_request_param_t param = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK |
-                                                 UCP_OP_ATTR_FIELD_REQUEST |
-                                                 UCP_OP_ATTR_FIELD_DATATYPE,
-                                 .request = ticket,
-                                 .cb.send = on_sent,
-                                 .datatype = voucher_datatype};
-    ucs_status_ptr_t request =
-        ucp_tag_send_nbx(worker_endpoint(rank), op, voucher_for_parcel(parcel, size), tag, &param);
-    if (UCS_PTR_IS_ERR(request))
-        failure_report(UCS_PTR_STATUS(request), "communicate", rank);
+    send_voucher(op, rank, tag, voucher_for_parcel(parcel, size), on_sent, NULL);
     has_had_voucher[peer] = true;
     parcel_fill(parcel, op, note_size); /* after its voucher, so that the two copies overlap */
 
     static struct net_op nobodys;
     if (is_eager || (!synchronous && invitation_accept(peer, tag, 0))) {
-        ticket->op = &nobodys;
+        ((struct ticket *)op->request)->op = &nobodys;
+        op->state = NET_DONE;
+        op->request = NULL;
         complete_on_leaving(op, rank, tag);
-    } else {
-        op->state = NET_PENDING;
-        op->request = ticket;
     }
     return true;
 }
@@ -326,7 +260,7 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
 {
     ucp_ep_h endpoint = worker_endpoint(rank);
     ucp_request_param_t param;
-    const ucp_datatype_t datatype = is_noted ? noted_out : swept;
+    const ucp_datatype_t datatype = is_noted ? packing.noted_out : packing.swept;
     struct data data = describe(op, &param, is_noted, datatype);
     param.cb.send = on_sent;
     op->state = NET_DONE;
@@ -335,8 +269,9 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
 
     int note_size = is_noted ? NET_NOTE_SIZE : 0;
     int64_t size = note_size + buffer_size(&op->buffer);
-    if (unlikely(size > NET_MIN_EAGER) && has_parcels &&
-        send_parcel(op, rank, tag, synchronous, note_size))
+    if (unlikely(size > NET_MIN_EAGER) && has_parcels && voucher_suits(rank) &&
+        (op->buffer.gpu ? send_crate(op, rank, tag, note_size)
+                        : send_parcel(op, rank, tag, synchronous, note_size)))
         return;
     if (unlikely(size > packs_first_up_to)) {
         if (has_parcels && voucher_suits(rank))
@@ -392,10 +327,12 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
                                        struct net_message *message, bool is_noted)
 {
     ucp_request_param_t param;
-    const ucp_datatype_t datatype = is_noted ? noted_in : swept;
+    const ucp_datatype_t datatype = is_noted ? packing.noted_in : packing.swept;
     struct data data = describe(op, &param, is_noted, datatype);
     if (unlikely(buffer_size(&op->buffer) > NET_MAX_EAGER) && lacks_rdma)
         data = by_callbacks(op, &param, datatype); /* as in post_send() */
+    if (unlikely(op->buffer.gpu))
+        crates_answer(&op->buffer);
     /* Only the callback gives the envelope reliably. It may run before UCX's call returns. */
     param.op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
     param.cb.recv = is_noted ? on_received_noted : on_received;

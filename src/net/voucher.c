@@ -9,7 +9,7 @@
 #include "net/failure.h"
 #include "net/worker.h"
 
-#define SERIAL_LIMIT ((UINT64_C(1) << 29) - 1)
+#define SERIAL_LIMIT ((UINT64_C(1) << 28) - 1)
 
 _Static_assert(NET_MAX_EAGER <= UINT16_MAX, "a voucher must have room for the size");
 
@@ -82,6 +82,11 @@ size_t voucher_for_parcel(const struct parcel *parcel, int64_t size)
            size;
 }
 
+size_t voucher_for_crate(const struct crate *crate, int64_t size)
+{
+    return VOUCHER_MARK | VOUCHER_FOR_CRATE | (size_t)crate_number(crate) << CRATE_SIZE_BITS | size;
+}
+
 size_t voucher_for_deposit(struct net_op *op, int rank, const void *bytes, int64_t size)
 {
     static const ucp_request_param_t eagerly = {.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
@@ -120,6 +125,9 @@ bool voucher_redeem(size_t length, const struct net_op *op, int note_size)
     if (length & VOUCHER_FOR_PARCEL)
         parcel_empty(parcel_with_number((uint32_t)(length >> PARCEL_SIZE_BITS)), op, note_size,
                      size);
+    else if (length & VOUCHER_FOR_CRATE)
+        crate_empty(crate_with_number(length % VOUCHER_FOR_CRATE >> CRATE_SIZE_BITS), op, note_size,
+                    size);
     else
         empty_deposit(length, op, note_size, size);
     return size <= buffer_size(&op->buffer);

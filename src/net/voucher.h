@@ -3,21 +3,25 @@
  * any buffer, whose length names the data. UCX completes both sides at the match, as a truncation,
  * and moves nothing.
  *
- *     | 0 | 1 | 1 | the parcel's number                         | size: 22 |
- *     | 0 | 1 | 0 | serial number: 29 | sender's local rank: 16 | size: 16 |
+ *     | 0 | 1 | 1 | the parcel's number                             | size: 22 |
+ *     | 0 | 1 | 0 | 1 | the crate's number: 20                      | size: 40 |
+ *     | 0 | 1 | 0 | 0 | serial number: 28 | sender's local rank: 16 | size: 16 |
  *
- * The data of a large message is in a parcel (net/parcel.h). Past a quota, that of a small
- * synchronous one is a deposit, which goes by active message to the receiver's heap. Left to UCX,
- * each would hold a whole shared segment until it is received, and many would fill /dev/shm.
+ * The data of a large message is in a parcel (net/parcel.h), or on a GPU in a crate (net/crate.h).
+ * Past a quota, that of a small synchronous one is a deposit, which goes by active message to the
+ * receiver's heap. Left to UCX, each would hold a whole shared segment until it is received, and
+ * many would fill /dev/shm.
  */
 #pragma once
 
 #include <ucp/api/ucp.h>
 
+#include "net/crate.h"
 #include "net/parcel.h"
 
 #define VOUCHER_MARK (UINT64_C(1) << 62)
 #define VOUCHER_FOR_PARCEL (UINT64_C(1) << 61)
+#define VOUCHER_FOR_CRATE (UINT64_C(1) << 60)
 
 /* Any buffer of `length` items of this type is a voucher of that length. */
 extern ucp_datatype_t voucher_datatype;
@@ -27,9 +31,11 @@ void vouchers_close(void);
 
 bool voucher_suits(int rank);
 
-/* Both return the voucher's length. The first sends `bytes` ahead, from a new `op->packed_copy`. */
+/* These return the voucher's length. The first sends `bytes` ahead, from a new `op->packed_copy`.
+ */
 size_t voucher_for_deposit(struct net_op *op, int rank, const void *bytes, int64_t size);
 size_t voucher_for_parcel(const struct parcel *parcel, int64_t size);
+size_t voucher_for_crate(const struct crate *crate, int64_t size);
 
 /* Fills the note and the buffer of `op`, or returns false if that is too small. */
 bool voucher_redeem(size_t length, const struct net_op *op, int note_size);
@@ -44,6 +50,8 @@ static inline int64_t voucher_true_size(size_t length)
 {
     if (likely(!is_voucher(length)))
         return (int64_t)length;
-    return (int64_t)(length & VOUCHER_FOR_PARCEL ? length % (1 << PARCEL_SIZE_BITS)
-                                                 : (uint16_t)length);
+    int size_bits = length & VOUCHER_FOR_PARCEL  ? PARCEL_SIZE_BITS
+                    : length & VOUCHER_FOR_CRATE ? CRATE_SIZE_BITS
+                                                 : 16;
+    return (int64_t)(length % (UINT64_C(1) << size_bits));
 }

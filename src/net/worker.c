@@ -75,6 +75,13 @@ void worker_open_main(void)
     worker_listen(ACTIVE_MESSAGE_WAKE, on_wake);
 }
 
+bool worker_has_cuda_transports(void)
+{
+    ucp_context_attr_t attributes = {.field_mask = UCP_ATTR_FIELD_MEMORY_TYPES};
+    failure_require(ucp_context_query(worker.context, &attributes), "start UCX");
+    return attributes.memory_types & UINT64_C(1) << UCS_MEMORY_TYPE_CUDA;
+}
+
 char *worker_dump(void (*print)(FILE *stream))
 {
     char *dump = NULL;

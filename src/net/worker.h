@@ -43,6 +43,7 @@ void worker_listen(enum active_message kind, ucp_am_recv_callback_t handler);
 extern struct plan worker_plan;
 
 void worker_open_main(void);
+bool worker_has_cuda_transports(void);
 void worker_open(struct worker *opened);
 void worker_close(struct worker *opened);
 COLD ucp_ep_h worker_connect(struct worker *from, int rank, const void *address);

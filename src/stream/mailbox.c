@@ -5,17 +5,9 @@
 
 #include "base/memory.h"
 
-#define SLAB_SIZE (2 * MIB)
 #define FLAG_SPACING 32
 #define SMALLEST_CLASS 8 /* which keeps data as aligned as CUDA's allocations are */
 #define CLASS_COUNT 64
-
-struct slab {
-    char *start;
-    int64_t size, used;
-    bool exported;
-    struct cuda_ipc_handle handle;
-};
 
 struct pool {
     bool pinned;
@@ -24,17 +16,10 @@ struct pool {
     struct mailbox *free_lists[2][CLASS_COUNT];
 };
 
-struct mapping {
-    struct mapping *next;
-    struct cuda_ipc_handle handle;
-    cuda_address start;
-};
-
 struct mailbox_pools {
     struct mailbox_pools *next;
     struct workspace *workspace;
     struct pool device, pinned;
-    struct mapping *mappings;
     struct mailbox *probe;
 };
 
@@ -51,23 +36,11 @@ static struct mailbox_pools *pools_of(struct workspace *workspace)
     return all_pools = memory_copy(&pools, 1, sizeof pools);
 }
 
-static int allocate_slab(struct slab *slab, bool pinned, int64_t size)
-{
-    *slab = (struct slab){.size = size};
-    if (pinned)
-        return CUDA_CALL(cuMemHostAlloc, (void **)&slab->start, size, CU_MEMHOSTALLOC_DEVICEMAP);
-    cuda_address start = 0;
-    int error = CUDA_CALL(cuMemAlloc, &start, size);
-    slab->start = (char *)start;
-    slab->exported = !error && cuda.cuIpcGetMemHandle(&slab->handle, start) == CUDA_SUCCESS;
-    return error;
-}
-
 /* It waits for the GPU, so a stream's creation does it for the first 65,536 mailboxes. */
 static int renew_flags(struct workspace *workspace, struct pool *pool)
 {
     struct slab slab;
-    int error = allocate_slab(&slab, pool->pinned, SLAB_SIZE);
+    int error = slab_allocate(&slab, pool->pinned, SLAB_SIZE);
     if (!error && pool->pinned)
         memset(slab.start, 0, SLAB_SIZE);
     else if (!error)
@@ -80,32 +53,22 @@ static int renew_flags(struct workspace *workspace, struct pool *pool)
     return error;
 }
 
-static char *cut(struct slab *slab, int64_t size, struct slab_place *place)
-{
-    *place = (struct slab_place){slab->handle, slab->used};
-    slab->used += size;
-    return slab->start + place->offset;
-}
-
 static int carve(struct workspace *workspace, struct pool *pool, int size_class,
                  struct mailbox **free_list)
 {
-    int64_t size = INT64_C(1) << size_class;
-    int error = pool->flags.used == pool->flags.size ? renew_flags(workspace, pool) : MPI_SUCCESS;
-    struct slab fresh;
-    struct slab *slab = size >= SLAB_SIZE ? &fresh : &pool->data;
-    if (!error && (slab == &fresh || slab->used + size > slab->size)) {
-        error = allocate_slab(&fresh, pool->pinned, MAX(size, SLAB_SIZE));
-        if (!error)
-            *slab = fresh;
-    }
+    struct mailbox made = {.port.ticket = (uint32_t)-2, /* as if a use had left the flag at 0 */
+                           .id = (int)mailbox_count,
+                           .free_list = free_list};
+    int error =
+        slab_has_room(&pool->flags, FLAG_SPACING) ? MPI_SUCCESS : renew_flags(workspace, pool);
+    if (!error)
+        error = slab_carve(&pool->data, pool->pinned, INT64_C(1) << size_class, &made.port.data,
+                           &made.address.data);
+    if (!error)
+        error = slab_carve(&pool->flags, pool->pinned, FLAG_SPACING, &made.port.flag,
+                           &made.address.flag);
     if (error)
         return error;
-    struct mailbox made = {.id = (int)mailbox_count, .free_list = free_list};
-    made.port = (struct port){cut(&pool->flags, FLAG_SPACING, &made.address.flag),
-                              cut(slab, size, &made.address.data),
-                              .ticket = (uint32_t)-2}; /* as if a use had just left the flag at 0 */
-    made.address.exported = pool->flags.exported && slab->exported;
     mailboxes = memory_grow(mailboxes, &mailbox_capacity, mailbox_count + 1, sizeof *mailboxes);
     *made.free_list = mailboxes[mailbox_count++] = memory_copy(&made, 1, sizeof made);
     return MPI_SUCCESS;
@@ -170,31 +133,11 @@ struct mailbox *mailbox_with_id(int id)
     return mailboxes[id];
 }
 
-static int map(struct workspace *workspace, const struct slab_place *place, char **start)
-{
-    struct mailbox_pools *pools = pools_of(workspace);
-    struct mapping *mapping = pools->mappings;
-    while (mapping && memcmp(&mapping->handle, &place->slab, sizeof place->slab) != 0)
-        mapping = mapping->next;
-    if (!mapping) {
-        struct mapping made = {pools->mappings, .handle = place->slab};
-        int error = CUDA_CALL(cuIpcOpenMemHandle, &made.start, made.handle,
-                              CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
-        if (error)
-            return error;
-        mapping = pools->mappings = memory_copy(&made, 1, sizeof made);
-    }
-    *start = (char *)mapping->start + place->offset;
-    return MPI_SUCCESS;
-}
-
 int mailbox_map(struct workspace *workspace, const struct mailbox_address *address,
                 struct port *port)
 {
-    if (!address->exported)
-        return error_set(MPI_ERR_OTHER, "CUDA IPC cannot share the sender's memory");
-    int error = map(workspace, &address->flag, &port->flag);
-    return error ? error : map(workspace, &address->data, &port->data);
+    int error = slab_map(&workspace->mappings, &address->flag, &port->flag);
+    return error ? error : slab_map(&workspace->mappings, &address->data, &port->data);
 }
 
 void mailboxes_drain(void)

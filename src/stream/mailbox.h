@@ -1,6 +1,5 @@
 /*
- * Mailboxes: the memory in which an enqueued message waits for its receive. They are carved from
- * slabs and reused, but never given back to CUDA, since freeing waits for every stream.
+ * Mailboxes: the memory in which an enqueued message waits for its receive. They are reused.
  * All calls here are made in the workspace's context.
  */
 #pragma once
@@ -10,11 +9,7 @@
 
 /* What another process needs to map a mailbox in our device memory. */
 struct mailbox_address {
-    bool exported; /* otherwise it cannot */
-    struct slab_place {
-        struct cuda_ipc_handle slab;
-        int64_t offset;
-    } flag, data;
+    struct slab_place flag, data;
 };
 
 struct mailbox {
@@ -35,7 +30,7 @@ int mailbox_probe(struct workspace *workspace, const struct mailbox **probe);
 
 struct mailbox *mailbox_with_id(int id);
 
-/* Points `port` at another process's mailbox. The mappings of its slabs are kept. */
+/* Points `port` at another process's mailbox. */
 int mailbox_map(struct workspace *workspace, const struct mailbox_address *address,
                 struct port *port);
 

@@ -19,6 +19,7 @@ LDADD += -ldl
 # MPI programs like those of tests/mpi, which run on the test driver and on a real GPU alike.
 gpu_tests = \
 	tests/cuda/combine.gpu \
+	tests/cuda/crates.gpu \
 	tests/cuda/device_buffers.gpu \
 	tests/cuda/driver_rules.gpu \
 	tests/cuda/enqueue.gpu \

@@ -96,6 +96,14 @@ cuda_result cuDeviceGetAttribute(int *value, unsigned attribute, int device)
     return CUDA_SUCCESS;
 }
 
+/* It is not enforced, and so small that tests pass the library's share of it. */
+cuda_result cuDeviceTotalMem(size_t *size, int device)
+{
+    ENTER_DEVICE(device);
+    *size = 256 * MIB;
+    return CUDA_SUCCESS;
+}
+
 cuda_result cuDeviceGetUuid(struct cuda_uuid *uuid, int device)
 {
     ENTER_DEVICE(device);

@@ -1,0 +1,15 @@
+/*
+ * UCX datatypes for all that is not plain memory, and for copies that we make faster than UCX does.
+ * The "buffer" of each is one net_op.
+ */
+#pragma once
+
+#include <ucp/api/ucp.h>
+
+extern struct packing {
+    ucp_datatype_t swept;
+    ucp_datatype_t noted_out, noted_in; /* with the op's note in front of its data */
+} packing;
+
+void packing_open(void);
+void packing_close(void);
