@@ -22,11 +22,17 @@ static pthread_t main_thread;
 static const char *_Atomic occupant;
 static const void *_Atomic occupants_caller;
 
-/* This thread's outermost call. */
-static _Thread_local struct {
+struct visit {
     int depth;
     bool is_occupant, is_recorded;
-} visit;
+};
+
+/* This thread's outermost call. Inlined, each use of it would call the dynamic linker again. */
+static NEVER_INLINE struct visit *this_visit(void)
+{
+    static _Thread_local struct visit visit;
+    return &visit;
+}
 
 void observer_become_main_thread(void)
 {
@@ -117,24 +123,26 @@ void observer_enter(const char *function, const void *caller)
     if (!settings.watched)
         return;
     struct site site = {function, caller};
-    if (visit.depth++ == 0) {
-        visit.is_occupant = checks_threads && occupy(site);
+    struct visit *visit = this_visit();
+    if (visit->depth++ == 0) {
+        visit->is_occupant = checks_threads && occupy(site);
         /* Without the lock, those calls would race with the others for the journal. */
-        visit.is_recorded = records && !is_always_safe(function);
-        if (visit.is_recorded)
+        visit->is_recorded = records && !is_always_safe(function);
+        if (visit->is_recorded)
             recorder_enter(site);
     }
-    if (visit.is_occupant)
+    if (visit->is_occupant)
         roll_call_expect(site);
 }
 
 /* The call that starts the observer began without it. */
 void observer_leave(void)
 {
-    if (visit.depth && --visit.depth == 0) {
-        if (visit.is_recorded)
+    struct visit *visit = this_visit();
+    if (visit->depth && --visit->depth == 0) {
+        if (visit->is_recorded)
             recorder_leave();
-        if (visit.is_occupant) {
+        if (visit->is_occupant) {
             atomic_store_explicit(&occupants_caller, NULL, memory_order_relaxed);
             atomic_store_explicit(&occupant, NULL, memory_order_release);
         }

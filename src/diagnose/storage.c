@@ -20,10 +20,9 @@
 static bool was_just_checked(const struct buffer *buffer)
 {
     static uint64_t checked[1 << CACHE_BITS];
-    uint64_t key = (uintptr_t)site_now.caller;
-    key = hash_bits(key, 63) + (uintptr_t)buffer->base;
-    key = hash_bits(key, 63) + (uintptr_t)buffer->type->handle;
-    key = hash_bits(key, 63) + buffer->count;
+    uint64_t place = hash_bits((uintptr_t)site_now.caller, 63) + (uintptr_t)buffer->base;
+    uint64_t shape = hash_bits((uintptr_t)buffer->type->handle, 62) + buffer->count;
+    uint64_t key = hash_bits(place, 63) + shape;
     uint64_t *slot = &checked[hash_bits(key, CACHE_BITS)];
     bool is_known = *slot == key;
     *slot = key;
