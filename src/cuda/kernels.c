@@ -4,11 +4,11 @@
 #include "cuda/ptx.h"
 #include "cuda/workspace.h"
 
-#define BLOCK_THREADS 256
 #define MOST_BLOCKS 2048 /* fills any GPU; beyond that, each thread takes several items */
 
 static const char *const names[CUDA_KERNELS] = {
     [CUDA_SWEEP] = "sweep",
+    [CUDA_COPY] = "copy",
     [CUDA_COMBINE_S8] = "combine_s8",
     [CUDA_COMBINE_S16] = "combine_s16",
     [CUDA_COMBINE_S32] = "combine_s32",
@@ -56,7 +56,7 @@ int cuda_kernel_launch(const struct cuda_scope *scope, enum cuda_kernel kernel, 
     void *places[1 + COUNT_OF(arguments.values)] = {&items};
     for (size_t i = 0; i < COUNT_OF(arguments.values); i++)
         places[1 + i] = &arguments.values[i];
-    unsigned blocks = MIN((items - 1) / BLOCK_THREADS + 1, MOST_BLOCKS);
-    return CUDA_CALL(cuLaunchKernel, functions[kernel], blocks, 1, 1, BLOCK_THREADS, 1, 1, 0,
+    unsigned blocks = MIN((items - 1) / CUDA_BLOCK_THREADS + 1, MOST_BLOCKS);
+    return CUDA_CALL(cuLaunchKernel, functions[kernel], blocks, 1, 1, CUDA_BLOCK_THREADS, 1, 1, 0,
                      stream, places, NULL);
 }

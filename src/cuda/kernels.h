@@ -7,6 +7,13 @@ enum cuda_kernel {
     /* (records, origin, from, width, packed, unpacks): each item is `width` packed bytes. */
     CUDA_SWEEP,
 
+    /*
+     * (to, from, width, awaited, turn, raised, after): each item is `width` bytes. It first waits
+     * for the flag at `awaited` to be `turn`, and last sets the one at `raised` to `after`; either
+     * address may be 0. A flag is 32 bits, and is followed by 32 that are 0 between kernels.
+     */
+    CUDA_COPY,
+
     /* (out, left, right, operation): each item is one element. */
     CUDA_COMBINE_S8,
     CUDA_COMBINE_S16,
@@ -21,8 +28,14 @@ enum cuda_kernel {
     CUDA_KERNELS,
 };
 
-/* The sweep's `width` is a power of two up to this. */
-#define CUDA_WIDEST_MOVE 16
+/* The `width` for items whose addresses and sizes, or-ed together, are `spacings`. */
+static inline int64_t cuda_widest_move(uint64_t spacings)
+{
+    return INT64_C(1) << __builtin_ctzll(spacings | 16);
+}
+
+/* Each has an item of its own, until the GPU is full. */
+#define CUDA_BLOCK_THREADS 256
 
 /*
  * A layout as the sweep reads it, from the first record on. A record's parts are consecutive
@@ -53,9 +66,9 @@ struct cuda_record {
 int cuda_kernels_load(const struct cuda_scope *scope);
 
 struct cuda_arguments {
-    uint64_t values[6];
+    uint64_t values[7];
 };
 
-/* Runs the kernel on each of `items`, which is positive. */
+/* Runs the kernel on each of `items`. */
 int cuda_kernel_launch(const struct cuda_scope *scope, enum cuda_kernel kernel, int64_t items,
                        struct cuda_arguments arguments, cuda_stream stream);

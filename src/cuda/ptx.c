@@ -21,34 +21,89 @@ _Static_assert(sizeof(struct cuda_record) == 48, "the sweep has the fields' plac
     "    ld.param.u64 %" #name ", [" #name "];\n"
 
 /* Runs `body` for each %item below `items`, shared out among however many threads there are. */
-#define KERNEL(name, PARAMETERS, body)                                  \
+#define KERNEL(name, PARAMETERS, body) FRAMED_KERNEL(name, PARAMETERS, "", body, "")
+#define FRAMED_KERNEL(name, PARAMETERS, first, body, last)              \
     ".visible .entry " name "(.param .u64 items" PARAMETERS(PARAMETER) ")\n" \
     "{\n"                                                               \
     ARGUMENT(items)                                                     \
     PARAMETERS(ARGUMENT)                                                \
     "    .reg .pred %p, %q;\n"                                          \
-    "    .reg .b32 %block, %blocks, %thread, %threads;\n"               \
+    "    .reg .b32 %block, %blocks, %thread, %threads, %index;\n"       \
     "    .reg .b64 %item, %step;\n"                                     \
     "    mov.u32 %block, %ctaid.x;\n"                                   \
     "    mov.u32 %blocks, %nctaid.x;\n"                                 \
     "    mov.u32 %thread, %tid.x;\n"                                    \
     "    mov.u32 %threads, %ntid.x;\n"                                  \
-    "    mad.lo.u32 %thread, %block, %threads, %thread;\n"              \
+    "    mad.lo.u32 %index, %block, %threads, %thread;\n"               \
     "    mul.lo.u32 %threads, %blocks, %threads;\n"                     \
-    "    cvt.u64.u32 %item, %thread;\n"                                 \
+    "    cvt.u64.u32 %item, %index;\n"                                  \
     "    cvt.u64.u32 %step, %threads;\n"                                \
+    first                                                               \
     "NEXT:\n"                                                           \
     "    setp.ge.u64 %p, %item, %items;\n"                              \
-    "    @%p ret;\n"                                                    \
+    "    @%p bra LAST;\n"                                               \
     body                                                                \
     "    add.u64 %item, %item, %step;\n"                                \
     "    bra NEXT;\n"                                                   \
+    "LAST:\n"                                                           \
+    last                                                                \
+    "    ret;\n"                                                        \
     "}\n"
 
 #define MOVE_IF_WIDTH(width, type, registers)                           \
     "    setp.eq.u64 %p, %width, " #width ";\n"                         \
     "    @%p ld." type " " registers ", [%source];\n"                   \
     "    @%p st." type " [%target], " registers ";\n"
+
+/* From %source to %target. */
+#define MOVE_ITEM                                                       \
+    "    .reg .b64 %low, %high;\n"                                      \
+    MOVE_IF_WIDTH(16, "v2.u64", "{%low, %high}")                        \
+    MOVE_IF_WIDTH(8, "u64", "%low")                                     \
+    MOVE_IF_WIDTH(4, "u32", "%low")                                     \
+    MOVE_IF_WIDTH(2, "u16", "%low")                                     \
+    MOVE_IF_WIDTH(1, "u8", "%low")
+
+/* A block's first thread does each of these for the block, unless its flag is 0. */
+#define AS_LEADER(flag, otherwise)                                      \
+    "    setp.eq.u64 %p, " flag ", 0;\n"                                \
+    "    @%p bra " otherwise ";\n"                                      \
+    "    setp.ne.u32 %p, %thread, 0;\n"                                 \
+    "    @%p bra " otherwise ";\n"
+
+#define AWAIT_FLAG                                                      \
+    "    .reg .b64 %seen;\n"                                            \
+    AS_LEADER("%awaited", "BEGIN")                                      \
+    "SPIN:\n"                                                           \
+    "    ld.volatile.u32 %seen, [%awaited];\n"                          \
+    "    setp.ne.u64 %p, %seen, %turn;\n"                               \
+    "    @%p bra SPIN;\n"                                               \
+    "    membar.gl;\n"                                                  \
+    "BEGIN:\n"                                                          \
+    "    bar.sync 0;\n"
+
+/* The word after the flag counts the blocks that are done, and the last one takes it back to 0. */
+#define SET_FLAG                                                        \
+    "    bar.sync 0;\n"                                                 \
+    AS_LEADER("%raised", "END")                                         \
+    "    membar.gl;\n"                                                  \
+    "    sub.u32 %blocks, %blocks, 1;\n"                                \
+    "    setp.eq.u32 %p, %blocks, 0;\n"                                 \
+    "    @%p bra RAISE;\n"                                              \
+    "    atom.inc.u32 %block, [%raised+4], %blocks;\n"                  \
+    "    setp.ne.u32 %p, %block, %blocks;\n"                            \
+    "    @%p bra END;\n"                                                \
+    "    membar.gl;\n"                                                  \
+    "RAISE:\n"                                                          \
+    "    st.volatile.u32 [%raised], %after;\n"                          \
+    "END:\n"
+
+#define COPY_PARAMETERS(X) X(to) X(from) X(width) X(awaited) X(turn) X(raised) X(after)
+#define COPY FRAMED_KERNEL("copy", COPY_PARAMETERS, AWAIT_FLAG,         \
+    "    .reg .b64 %source, %target;\n"                                 \
+    "    mad.lo.u64 %source, %item, %width, %from;\n"                   \
+    "    mad.lo.u64 %target, %item, %width, %to;\n"                     \
+    MOVE_ITEM, SET_FLAG)
 
 /*
  * Each thread walks down from the first record to the block that holds its packed %byte. At each
@@ -57,7 +112,7 @@ _Static_assert(sizeof(struct cuda_record) == 48, "the sweep has the fields' plac
 #define SWEEP_PARAMETERS(X) X(records) X(origin) X(from) X(width) X(packed) X(unpacks)
 #define SWEEP KERNEL("sweep", SWEEP_PARAMETERS,                         \
     "    .reg .b64 %byte, %dense, %place, %record, %parts, %stride, %field, %half, %middle;\n" \
-    "    .reg .b64 %repeats, %source, %target, %low, %high;\n"          \
+    "    .reg .b64 %repeats, %source, %target;\n"                       \
     "    mad.lo.u64 %byte, %item, %width, %from;\n"                     \
     "    mad.lo.u64 %dense, %item, %width, %packed;\n"                  \
     "    mov.u64 %place, %origin;\n"                                    \
@@ -95,11 +150,7 @@ _Static_assert(sizeof(struct cuda_record) == 48, "the sweep has the fields' plac
     "    setp.ne.u64 %p, %unpacks, 0;\n"                                \
     "    selp.b64 %source, %dense, %place, %p;\n"                       \
     "    selp.b64 %target, %place, %dense, %p;\n"                       \
-    MOVE_IF_WIDTH(16, "v2.u64", "{%low, %high}")                        \
-    MOVE_IF_WIDTH(8, "u64", "%low")                                     \
-    MOVE_IF_WIDTH(4, "u32", "%low")                                     \
-    MOVE_IF_WIDTH(2, "u16", "%low")                                     \
-    MOVE_IF_WIDTH(1, "u8", "%low"))
+    MOVE_ITEM)
 
 /* One kernel serves all of a type's operations: memory sets its speed, and it loads far sooner. */
 #define IF_OPERATION(operation, instruction)                            \
@@ -143,6 +194,7 @@ const char cuda_ptx[] =
     ".target sm_50\n"
     ".address_size 64\n"
     SWEEP
+    COPY
     INTEGER("s8", 1, "s64")
     INTEGER("s16", 2, "s64")
     INTEGER("s32", 4, "s64")

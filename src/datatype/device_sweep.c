@@ -117,8 +117,8 @@ static int64_t widest_move(const struct buffer *buffer, int64_t from, int64_t le
 {
     uint64_t spacings = buffer->type->on_device->spacings | (uintptr_t)buffer_start(buffer) |
                         (buffer->count > 1 ? buffer->type->extent : 0) | from | length |
-                        (uintptr_t)packed | CUDA_WIDEST_MOVE;
-    return 1L << __builtin_ctzll(spacings);
+                        (uintptr_t)packed;
+    return cuda_widest_move(spacings);
 }
 
 static int launch_sweep(const struct cuda_scope *scope, const struct buffer *buffer, int64_t from,

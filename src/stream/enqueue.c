@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "datatype/device_sweep.h"
 #include "stream/pairing.h"
 
 struct enqueued {
@@ -69,19 +68,15 @@ static int start_receive(struct request *request)
 static int deliver(struct enqueuing *call, const struct enqueued *receive, int source)
 {
     const struct buffer *buffer = &receive->leg.buffer;
-    cuda_stream stream = call->stream->cuda;
     struct port port;
     int error = pairing_open(call, &receive->letter, source, &port);
-    if (!error)
-        error = port_enqueue_wait(&port, PORT_EMPTYING, stream);
-    if (!error && port.size <= buffer_size(buffer))
-        error = device_sweep(buffer, 0, port.size, port.data, SWEEP_UNPACK, stream);
-    if (!error)
-        error = port_enqueue_finish(&port, PORT_EMPTYING, stream);
-    if (!error && port.size > buffer_size(buffer))
-        error =
-            message_truncated((struct net_envelope){receive->op.arrived.tag, port.size}, buffer);
-    return error;
+    if (error)
+        return error;
+    struct net_envelope message = {receive->op.arrived.tag, port.size};
+    bool fits = message.size <= buffer_size(buffer);
+    port.size = fits ? message.size : 0;
+    error = port_enqueue_pass(&call->scope, &port, PORT_EMPTYING, buffer, call->stream->cuda);
+    return error || fits ? error : message_truncated(message, buffer);
 }
 
 /* A send is in the stream already, so only waiting for that on the host is left. */

@@ -99,7 +99,7 @@ int mailbox_take(struct workspace *workspace, bool pinned, int64_t size, bool re
      */
     struct mailbox *mailbox = *free_list;
     struct port port = {mailbox->port.flag, mailbox->port.data, size, mailbox->port.ticket + 2,
-                        repeats};
+                        .repeats = repeats};
     if (mailbox->port.repeats)
         error = set_flag(workspace, pinned, port.flag, port.ticket);
     if (error)

@@ -8,7 +8,6 @@
 #include "base/settings.h"
 #include "boot/job.h"
 #include "cuda/memory.h"
-#include "datatype/device_sweep.h"
 #include "p2p/p2p.h"
 #include "progress/progress.h"
 #include "stream/deferred.h"
@@ -118,15 +117,6 @@ int pairing_check_buffer(const struct buffer *buffer)
         "the GPU cannot reach a derived type in pageable memory; pin it with MPIX_Cuda_pin");
 }
 
-static int fill(const struct enqueuing *call, const struct port *port, const struct buffer *data)
-{
-    cuda_stream stream = call->stream->cuda;
-    int error = port_enqueue_wait(port, PORT_FILLING, stream);
-    if (!error)
-        error = device_sweep(data, 0, port->size, port->data, SWEEP_PACK, stream);
-    return error ? error : port_enqueue_finish(port, PORT_FILLING, stream);
-}
-
 int pairing_send(struct enqueuing *call, const struct buffer *data, const struct route *route)
 {
     static uint32_t serial;
@@ -143,13 +133,14 @@ int pairing_send(struct enqueuing *call, const struct buffer *data, const struct
     struct letter letter;
     memset(&letter, 0, sizeof letter);
     letter.port = mailbox->port;
+    letter.port.is_private = way == WAY_SELF;
     letter.way = way;
     letter.mailbox_id = mailbox->id;
     letter.serial = serial++;
     letter.address = mailbox->address;
 
     /* After a failure the flag's future is unknown, so the mailbox is never used again. */
-    error = fill(call, &letter.port, data);
+    error = port_enqueue_pass(&call->scope, &letter.port, PORT_FILLING, data, call->stream->cuda);
     if (!error && way == WAY_RELAY) {
         error = relay_serve(mailbox, PORT_EMPTYING, call->comm->group->members[route->peer],
                             letter.serial, call->graph);

@@ -11,7 +11,8 @@
 
 #include <stdbool.h>
 
-#include "cuda/driver.h"
+#include "cuda/context.h"
+#include "datatype/buffer.h"
 
 struct port {
     char *flag;
@@ -19,6 +20,7 @@ struct port {
     int64_t size; /* of the message */
     uint32_t ticket;
     bool repeats;
+    bool is_private; /* both ends are in one context */
 };
 
 enum port_end {
@@ -49,3 +51,7 @@ static inline int port_enqueue_finish(const struct port *port, enum port_end end
     return CUDA_CALL(cuStreamWriteValue32, stream, (uintptr_t)port->flag, port_after(port, end),
                      CU_STREAM_WRITE_VALUE_DEFAULT);
 }
+
+/* Enqueues one end's whole turn, with `buffer` as its side of the copy. */
+int port_enqueue_pass(const struct cuda_scope *scope, const struct port *port, enum port_end end,
+                      const struct buffer *buffer, cuda_stream stream);

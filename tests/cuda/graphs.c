@@ -92,6 +92,35 @@ static void one_way_traffic_keeps_order(void)
     gpu_destroy(step);
 }
 
+/* The two ends of a rank's message to itself are in two graphs, which run on two streams. */
+static void own_messages_keep_order(int count)
+{
+    int *sent = gpu_ints(GPU_DEVICE, new_pattern(count, rank), count);
+    int *got = gpu_ints(GPU_DEVICE, new_ints(count), count);
+    cuda_stream other = gpu_stream_create();
+    gpu_begin_capture(stream);
+    gpu_add(sent, count, 1, stream);
+    MPIX_Send_enqueue(sent, count, MPI_INT, rank, 0, comm);
+    cuda_executable send = gpu_instantiate(gpu_end_capture(stream));
+    gpu_begin_capture(stream);
+    MPIX_Recv_enqueue(got, count, MPI_INT, rank, 0, comm, MPI_STATUS_IGNORE);
+    cuda_executable receive = gpu_instantiate(gpu_end_capture(stream));
+
+    gpu_launch(send, other);
+    for (int i = 1; i <= 4; i++) {
+        gpu_launch(i % 2 ? send : receive, i % 2 ? other : stream);
+        gpu_launch(i % 2 ? receive : send, i % 2 ? stream : other);
+        int *values = read_when_done(got, count);
+        for (int at = 0; at < count; at++)
+            EXPECT_EQ(values[at], pattern(rank, at) + i);
+    }
+    gpu_synchronize(other);
+    gpu_destroy(send);
+    gpu_destroy(receive);
+    gpu_stream_destroy(other);
+    free_together(sent, got);
+}
+
 static void allreduce_replays(void)
 {
     start_from_pattern();
@@ -181,6 +210,10 @@ void run_tests(void)
     updates_take_effect();
     graph_outlives_its_datatype();
     one_way_traffic_keeps_order();
+    if (!getenv("CUDA_DEVICE_MAX_CONNECTIONS")) { /* in one queue, the first would bar the other */
+        own_messages_keep_order(3);
+        own_messages_keep_order(50001);
+    }
     allreduce_replays();
     mailboxes_are_reused();
     misuse_is_named();

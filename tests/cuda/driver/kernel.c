@@ -1,5 +1,8 @@
-/* Runs a kernel's threads, one after another. */
+/* Runs a kernel's threads one after another, from barrier to barrier. */
 #include "kernel.h"
+
+#define MOST_THREADS 1024
+#define RESIDENT_BLOCKS 32 /* of a small GPU */
 
 /* The value as the instruction's type has it, extended to 64 bits. */
 static uint64_t typed(const struct instruction *in, uint64_t value)
@@ -89,40 +92,87 @@ static void store(cuda_function function, const struct instruction *in, uint64_t
         memcpy(bytes + i * in->size, &slots[in->operands[1 + i]], in->size);
 }
 
-static void run_thread(cuda_function function, uint64_t *slots)
+/* Every kernel runs under the driver's lock, so this is atomic. */
+static void count(cuda_function function, const struct instruction *in, uint64_t *slots)
 {
-    for (int next = 0; next < function->length;) {
-        const struct instruction *in = &function->code[next++];
+    uint32_t *counter =
+        (uint32_t *)reach(function, slots[in->operands[1]] + in->displacement, sizeof *counter);
+    slots[in->operands[0]] = *counter;
+    *counter = *counter >= slots[in->operands[2]] ? 0 : *counter + 1;
+}
+
+struct thread {
+    int next;
+    uint64_t slots[MOST_SLOTS];
+};
+
+enum stop {
+    AT_END,
+    AT_BARRIER,
+    SPINNING,
+};
+
+static enum stop run_thread(cuda_function function, struct thread *thread)
+{
+    uint64_t *slots = thread->slots;
+    for (int looks = 0; thread->next < function->length;) {
+        const struct instruction *in = &function->code[thread->next++];
         const int *operands = in->operands;
-        if (!slots[in->guard])
+        if (!slots[in->guard] || in->opcode == FENCE)
             continue;
-        if (in->opcode == RETURN)
-            return;
+        if (in->opcode == RETURN || in->opcode == BARRIER)
+            return in->opcode == RETURN ? AT_END : AT_BARRIER;
+        if (in->opcode == LOAD_FLAG && looks++)
+            return SPINNING;
         if (in->opcode == BRANCH)
-            next = (int)slots[operands[0]];
-        else if (in->opcode == LOAD || in->opcode == LOAD_PAIR)
-            load(function, in, slots, in->opcode == LOAD ? 1 : 2);
-        else if (in->opcode == STORE || in->opcode == STORE_PAIR)
-            store(function, in, slots, in->opcode == STORE ? 1 : 2);
+            thread->next = (int)slots[operands[0]];
+        else if (in->opcode == COUNT)
+            count(function, in, slots);
+        else if (in->opcode == LOAD || in->opcode == LOAD_FLAG || in->opcode == LOAD_PAIR)
+            load(function, in, slots, in->opcode == LOAD_PAIR ? 2 : 1);
+        else if (in->opcode == STORE || in->opcode == STORE_FLAG || in->opcode == STORE_PAIR)
+            store(function, in, slots, in->opcode == STORE_PAIR ? 2 : 1);
         else
             slots[operands[0]] =
                 typed(in, compute(in, typed(in, slots[operands[1]]), typed(in, slots[operands[2]]),
                                   slots[operands[3]]));
     }
+    return AT_END;
 }
 
+static enum stop run_block(const struct work *work, unsigned block)
+{
+    static struct thread threads[MOST_THREADS];
+    cuda_function function = work->kernel.function;
+    for (unsigned i = 0; i < work->kernel.threads; i++) {
+        uint64_t *slots = threads[i].slots;
+        threads[i].next = 0;
+        memcpy(slots, function->slots, function->slot_count * sizeof *slots);
+        memcpy(slots + SLOT_PARAMETERS, work->kernel.arguments,
+               function->parameter_count * sizeof *slots);
+        slots[SLOT_BLOCKS] = work->kernel.blocks;
+        slots[SLOT_THREADS] = work->kernel.threads;
+        slots[SLOT_BLOCK] = block;
+        slots[SLOT_THREAD] = i;
+    }
+    for (enum stop stop = AT_BARRIER;;) {
+        for (unsigned i = 0; i < work->kernel.threads && stop != SPINNING; i++)
+            stop = run_thread(function, &threads[i]);
+        if (stop != AT_BARRIER)
+            return stop;
+    }
+}
+
+/* One that spins starts over later, so it must spin before it stores anything. */
 static bool attempt_kernel(const struct work *work)
 {
-    cuda_function function = work->kernel.function;
-    uint64_t slots[MOST_SLOTS];
-    memcpy(slots, function->slots, sizeof slots);
-    memcpy(slots + SLOT_PARAMETERS, work->kernel.arguments,
-           function->parameter_count * sizeof *slots);
-    slots[SLOT_BLOCKS] = work->kernel.blocks;
-    slots[SLOT_THREADS] = work->kernel.threads;
-    for (slots[SLOT_BLOCK] = 0; slots[SLOT_BLOCK] < slots[SLOT_BLOCKS]; slots[SLOT_BLOCK]++)
-        for (slots[SLOT_THREAD] = 0; slots[SLOT_THREAD] < slots[SLOT_THREADS]; slots[SLOT_THREAD]++)
-            run_thread(function, slots);
+    for (unsigned block = 0; block < work->kernel.blocks; block++) {
+        if (run_block(work, block) != SPINNING)
+            continue;
+        if (block > 0 || work->kernel.blocks > RESIDENT_BLOCKS)
+            fault("kernel %s spins too late, or fills the GPU", work->kernel.function->name);
+        return false;
+    }
     return true;
 }
 
@@ -132,7 +182,7 @@ cuda_result cuLaunchKernel(cuda_function function, unsigned grid_x, unsigned gri
 {
     ENTER_STREAM(stream);
     REQUIRE(function && function->context == stream->context, CUDA_ERROR_INVALID_HANDLE);
-    REQUIRE(grid_x > 0 && block_x > 0 && block_x <= 1024, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(grid_x > 0 && block_x > 0 && block_x <= MOST_THREADS, CUDA_ERROR_INVALID_VALUE);
     REQUIRE(grid_y * grid_z * block_y * block_z == 1 && !shared_size && !extra,
             CUDA_ERROR_NOT_SUPPORTED);
     struct work work = {attempt_kernel, .kernel = {function, grid_x, block_x, {0}}};

@@ -6,15 +6,15 @@
 /* X(opcode, its text without the type) */
 // clang-format off
 #define OPCODES(X)                                                                      \
-    X(ADD, "add") X(AND, "and") X(BRANCH, "bra")                                        \
-    X(DIVIDE, "div") X(IF_EQUAL, "setp.eq") X(IF_LESS, "setp.lt")                       \
+    X(ADD, "add") X(AND, "and") X(BARRIER, "bar.sync") X(BRANCH, "bra")                 \
+    X(COUNT, "atom.inc") X(DIVIDE, "div") X(FENCE, "membar.gl")                         \
+    X(IF_EQUAL, "setp.eq") X(IF_LESS, "setp.lt")                                        \
     X(IF_NOT_EQUAL, "setp.ne") X(IF_NOT_LESS, "setp.ge") X(LOAD, "ld")                  \
-    X(LOAD_PAIR, "ld.v2") X(LOAD_PARAMETER, "ld.param") X(MINIMUM, "min")               \
-    X(MOVE, "mov") X(MULTIPLY, "mul.lo") X(MULTIPLY_ADD, "mad.lo")                      \
+    X(LOAD_FLAG, "ld.volatile") X(LOAD_PAIR, "ld.v2") X(LOAD_PARAMETER, "ld.param")     \
+    X(MINIMUM, "min") X(MOVE, "mov") X(MULTIPLY, "mul.lo") X(MULTIPLY_ADD, "mad.lo")    \
     X(MULTIPLY_REAL, "mul.rn") X(OR, "or") X(RETURN, "ret")                             \
-    X(SELECT, "selp") X(SHIFT_RIGHT, "shr") X(STORE, "st")                              \
-    X(STORE_PAIR, "st.v2") X(SUBTRACT, "sub") X(WIDEN, "cvt.u64")                       \
-    X(XOR, "xor")
+    X(SELECT, "selp") X(SHIFT_RIGHT, "shr") X(STORE, "st") X(STORE_FLAG, "st.volatile") \
+    X(STORE_PAIR, "st.v2") X(SUBTRACT, "sub") X(WIDEN, "cvt.u64") X(XOR, "xor")
 // clang-format on
 
 #define OPCODE_NAME(opcode, text) opcode,

@@ -45,7 +45,7 @@ static bool parse_opcode(char *word, struct instruction *instruction)
 #define OPCODE_TEXT(opcode, text) [opcode] = text,
     static const char *const texts[] = {OPCODES(OPCODE_TEXT)};
     char *type = strrchr(word, '.');
-    if (type) {
+    if (type && isdigit(type[2])) {
         instruction->type = type[1];
         instruction->size = size_of(type);
         *type = '\0';
