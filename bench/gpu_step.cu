@@ -1,14 +1,14 @@
 /*
  * Times a step of "kernel, then exchange with both neighbours" on device buffers. Prints
  * "ROW SIZE MICROSECONDS": with ordinary calls under any CUDA-aware MPI, and under mpi-lite also
- * as a replayed graph. Build it with:  nvcc -O2 -ccbin mpicxx gpu_step.cu
+ * enqueued, and as a replayed graph. Build it with:  nvcc -O2 -ccbin mpicxx gpu_step.cu
  */
 #include <mpi.h>
 #include <stdio.h>
 
 #define STEPS_PER_BATCH 10
 #define BATCHES 30
-#define MAX_COUNT (1 << 20)
+#define MAX_COUNT (1 << 22)
 
 static int rank, count, peers[2];
 static int *out, *in; /* `in` has a block from each neighbour */
@@ -66,26 +66,11 @@ static void measure(const char *row, void (*batch)(void))
 }
 
 #ifdef MPI_LITE
+static MPI_Comm comm;
 static cudaGraphExec_t executable;
 
-static void graph_batch(void)
+static void enqueued_batch(void)
 {
-    cudaGraphLaunch(executable, stream);
-}
-
-static void measure_graph(void)
-{
-    MPI_Info info;
-    MPIX_Stream wrapped;
-    MPI_Comm comm;
-    cudaGraph_t graph;
-    MPI_Info_create(&info);
-    MPI_Info_set(info, "type", "cudaStream_t");
-    MPIX_Info_set_hex(info, "value", &stream, sizeof stream);
-    MPIX_Stream_create(info, &wrapped);
-    MPIX_Stream_comm_create(MPI_COMM_WORLD, wrapped, &comm);
-
-    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
     for (int step = 0; step < STEPS_PER_BATCH; step++) {
         launch_kernel();
         for (int i = 0; i < 2; i++)
@@ -93,6 +78,27 @@ static void measure_graph(void)
         for (int i = 0; i < 2; i++)
             MPIX_Recv_enqueue(in + i * count, count, MPI_INT, peers[i], i, comm, MPI_STATUS_IGNORE);
     }
+}
+
+static void graph_batch(void)
+{
+    cudaGraphLaunch(executable, stream);
+}
+
+static void measure_streams(void)
+{
+    MPI_Info info;
+    MPIX_Stream wrapped;
+    cudaGraph_t graph;
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "type", "cudaStream_t");
+    MPIX_Info_set_hex(info, "value", &stream, sizeof stream);
+    MPIX_Stream_create(info, &wrapped);
+    MPIX_Stream_comm_create(MPI_COMM_WORLD, wrapped, &comm);
+    measure("enqueued", enqueued_batch);
+
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    enqueued_batch();
     cudaStreamEndCapture(stream, &graph);
     cudaGraphInstantiate(&executable, graph, 0);
     measure("graph", graph_batch);
@@ -117,12 +123,12 @@ int main(int argc, char **argv)
     cudaMalloc(&out, 3 * MAX_COUNT * sizeof *out);
     in = out + MAX_COUNT;
 
-    const int counts[] = {2, 256, 16384, MAX_COUNT};
-    for (int i = 0; i < 4; i++) {
-        count = counts[i];
+    const int counts[] = {2, 256, 3001, 16384, 250001, 1 << 20, MAX_COUNT};
+    for (int each : counts) {
+        count = each;
         measure("ordinary", ordinary_batch);
 #ifdef MPI_LITE
-        measure_graph();
+        measure_streams();
 #endif
     }
     MPI_Finalize();
