@@ -370,7 +370,7 @@ typedef struct MPI_ABI_Win *MPI_Win;
 #define MPI_SEEK_CUR 401
 #define MPI_SEEK_END 402
 #define MPI_SEEK_SET 403
-#define MPI_DISPLACEMENT_CURRENT ((MPI_Offset)-1)
+#define MPI_DISPLACEMENT_CURRENT ((MPI_Offset) - 1)
 
 /* Callbacks */
 

@@ -91,8 +91,8 @@ static const void *logical(bool truth, int size)
     return (const char *)&values[truth] + (big_endian ? LARGEST_LOGICAL - size : 0);
 }
 
-API(MPI_Abi_get_fortran_booleans)
-(int logical_size, void *logical_true, void *logical_false, int *is_set)
+API(MPI_Abi_get_fortran_booleans)(int logical_size, void *logical_true, void *logical_false,
+                                  int *is_set)
 {
     struct call call = CALL;
     arg_logicals(&call, logical_size, logical_true, logical_false);

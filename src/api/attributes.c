@@ -155,37 +155,37 @@ static int get_name(struct call call, void *handle, enum handle_kind kind, char 
 }
 
 /* Defines the seven calls of one kind of object, whose names begin with `prefix`. */
-#define ATTRIBUTE_CALLS(prefix, type, kind)                                            \
-    API(prefix##_create_keyval)                                                        \
-    (prefix##_copy_attr_function * copy_fn, prefix##_delete_attr_function * delete_fn, \
-     int *keyval, void *extra_state)                                                   \
-    {                                                                                  \
-        return create_keyval(CALL, kind, (attribute_copy_fn *)copy_fn,                 \
-                             (attribute_delete_fn *)delete_fn, keyval, extra_state);   \
-    }                                                                                  \
-    API(prefix##_free_keyval)(int *keyval)                                             \
-    {                                                                                  \
-        return free_keyval(CALL, kind, keyval);                                        \
-    }                                                                                  \
-    API(prefix##_set_attr)(type object, int keyval, void *attribute_val)               \
-    {                                                                                  \
-        return set_attribute(CALL, object, kind, keyval, attribute_val);               \
-    }                                                                                  \
-    API(prefix##_get_attr)(type object, int keyval, void *attribute_val, int *flag)    \
-    {                                                                                  \
-        return get_attribute(CALL, object, kind, keyval, attribute_val, flag);         \
-    }                                                                                  \
-    API(prefix##_delete_attr)(type object, int keyval)                                 \
-    {                                                                                  \
-        return delete_attribute(CALL, object, kind, keyval);                           \
-    }                                                                                  \
-    API(prefix##_set_name)(type object, const char *name)                              \
-    {                                                                                  \
-        return set_name(CALL, object, kind, name);                                     \
-    }                                                                                  \
-    API(prefix##_get_name)(type object, char *name, int *resultlen)                    \
-    {                                                                                  \
-        return get_name(CALL, object, kind, name, resultlen);                          \
+#define ATTRIBUTE_CALLS(prefix, type, kind)                                             \
+    API(prefix##_create_keyval)(prefix##_copy_attr_function * copy_fn,                  \
+                                prefix##_delete_attr_function * delete_fn, int *keyval, \
+                                void *extra_state)                                      \
+    {                                                                                   \
+        return create_keyval(CALL, kind, (attribute_copy_fn *)copy_fn,                  \
+                             (attribute_delete_fn *)delete_fn, keyval, extra_state);    \
+    }                                                                                   \
+    API(prefix##_free_keyval)(int *keyval)                                              \
+    {                                                                                   \
+        return free_keyval(CALL, kind, keyval);                                         \
+    }                                                                                   \
+    API(prefix##_set_attr)(type object, int keyval, void *attribute_val)                \
+    {                                                                                   \
+        return set_attribute(CALL, object, kind, keyval, attribute_val);                \
+    }                                                                                   \
+    API(prefix##_get_attr)(type object, int keyval, void *attribute_val, int *flag)     \
+    {                                                                                   \
+        return get_attribute(CALL, object, kind, keyval, attribute_val, flag);          \
+    }                                                                                   \
+    API(prefix##_delete_attr)(type object, int keyval)                                  \
+    {                                                                                   \
+        return delete_attribute(CALL, object, kind, keyval);                            \
+    }                                                                                   \
+    API(prefix##_set_name)(type object, const char *name)                               \
+    {                                                                                   \
+        return set_name(CALL, object, kind, name);                                      \
+    }                                                                                   \
+    API(prefix##_get_name)(type object, char *name, int *resultlen)                     \
+    {                                                                                   \
+        return get_name(CALL, object, kind, name, resultlen);                           \
     }
 
 ATTRIBUTE_CALLS(MPI_Comm, MPI_Comm, HANDLE_COMM)

@@ -59,9 +59,8 @@ API(MPI_Dims_create)(int nnodes, int ndims, int dims[])
     return call_end(&call);
 }
 
-API(MPI_Cart_create)
-(MPI_Comm comm_old, int ndims, const int dims[], const int periods[], int reorder,
- MPI_Comm *comm_cart)
+API(MPI_Cart_create)(MPI_Comm comm_old, int ndims, const int dims[], const int periods[],
+                     int reorder, MPI_Comm *comm_cart)
 {
     (void)reorder;
     struct call call = CALL;

@@ -251,35 +251,32 @@ API(MPI_Waitany)(int count, MPI_Request array_of_requests[], int *indx, MPI_Stat
     return complete_any(MANY(WAIT, count), indx, UNWANTED, status);
 }
 
-API(MPI_Testany)
-(int count, MPI_Request array_of_requests[], int *indx, int *flag, MPI_Status *status)
+API(MPI_Testany)(int count, MPI_Request array_of_requests[], int *indx, int *flag,
+                 MPI_Status *status)
 {
     return complete_any(MANY(TEST, count), indx, flag, status);
 }
 
-API(MPI_Request_get_status_any)
-(int count, const MPI_Request array_of_requests[], int *indx, int *flag, MPI_Status *status)
+API(MPI_Request_get_status_any)(int count, const MPI_Request array_of_requests[], int *indx,
+                                int *flag, MPI_Status *status)
 {
     return complete_any(MANY(PEEK, count), indx, flag, status);
 }
 
-API(MPI_Waitsome)
-(int incount, MPI_Request array_of_requests[], int *outcount, int array_of_indices[],
- MPI_Status *array_of_statuses)
+API(MPI_Waitsome)(int incount, MPI_Request array_of_requests[], int *outcount,
+                  int array_of_indices[], MPI_Status *array_of_statuses)
 {
     return complete_some(MANY(WAIT, incount), outcount, array_of_indices, array_of_statuses);
 }
 
-API(MPI_Testsome)
-(int incount, MPI_Request array_of_requests[], int *outcount, int array_of_indices[],
- MPI_Status *array_of_statuses)
+API(MPI_Testsome)(int incount, MPI_Request array_of_requests[], int *outcount,
+                  int array_of_indices[], MPI_Status *array_of_statuses)
 {
     return complete_some(MANY(TEST, incount), outcount, array_of_indices, array_of_statuses);
 }
 
-API(MPI_Request_get_status_some)
-(int incount, const MPI_Request array_of_requests[], int *outcount, int array_of_indices[],
- MPI_Status *array_of_statuses)
+API(MPI_Request_get_status_some)(int incount, const MPI_Request array_of_requests[], int *outcount,
+                                 int array_of_indices[], MPI_Status *array_of_statuses)
 {
     return complete_some(MANY(PEEK, incount), outcount, array_of_indices, array_of_statuses);
 }
@@ -289,14 +286,14 @@ API(MPI_Waitall)(int count, MPI_Request array_of_requests[], MPI_Status *array_o
     return completion_wait_all(CALL, count, array_of_requests, array_of_statuses);
 }
 
-API(MPI_Testall)
-(int count, MPI_Request array_of_requests[], int *flag, MPI_Status *array_of_statuses)
+API(MPI_Testall)(int count, MPI_Request array_of_requests[], int *flag,
+                 MPI_Status *array_of_statuses)
 {
     return complete_all(MANY(TEST, count), flag, array_of_statuses);
 }
 
-API(MPI_Request_get_status_all)
-(int count, const MPI_Request array_of_requests[], int *flag, MPI_Status *array_of_statuses)
+API(MPI_Request_get_status_all)(int count, const MPI_Request array_of_requests[], int *flag,
+                                MPI_Status *array_of_statuses)
 {
     return complete_all(MANY(PEEK, count), flag, array_of_statuses);
 }

@@ -122,9 +122,8 @@ API(MPI_Comm_create_group)(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *ne
     return call_end_with_comm(&call, made, newcomm);
 }
 
-API(MPI_Intercomm_create)
-(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm, int remote_leader, int tag,
- MPI_Comm *newintercomm)
+API(MPI_Intercomm_create)(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm,
+                          int remote_leader, int tag, MPI_Comm *newintercomm)
 {
     struct call call = CALL;
     struct comm *local = ARG_INTRACOMM(&call, local_comm);

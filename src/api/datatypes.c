@@ -124,8 +124,8 @@ static const struct datatype *arg_decodable(struct call *call, MPI_Datatype data
     return type;
 }
 
-API(MPI_Type_get_envelope)
-(MPI_Datatype datatype, int *num_integers, int *num_addresses, int *num_datatypes, int *combiner)
+API(MPI_Type_get_envelope)(MPI_Datatype datatype, int *num_integers, int *num_addresses,
+                           int *num_datatypes, int *combiner)
 {
     struct call call = CALL;
     const struct datatype *type = arg_decodable(&call, datatype, false);
@@ -136,9 +136,9 @@ API(MPI_Type_get_envelope)
     return call_end(&call);
 }
 
-API(MPI_Type_get_envelope_c)
-(MPI_Datatype datatype, MPI_Count *num_integers, MPI_Count *num_addresses,
- MPI_Count *num_large_counts, MPI_Count *num_datatypes, int *combiner)
+API(MPI_Type_get_envelope_c)(MPI_Datatype datatype, MPI_Count *num_integers,
+                             MPI_Count *num_addresses, MPI_Count *num_large_counts,
+                             MPI_Count *num_datatypes, int *combiner)
 {
     struct call call = CALL;
     const struct datatype *type = arg_decodable(&call, datatype, true);
@@ -182,9 +182,9 @@ static int get_contents(struct call call, bool large, MPI_Datatype datatype,
     return call_end(&call);
 }
 
-API(MPI_Type_get_contents)
-(MPI_Datatype datatype, int max_integers, int max_addresses, int max_datatypes,
- int array_of_integers[], MPI_Aint array_of_addresses[], MPI_Datatype array_of_datatypes[])
+API(MPI_Type_get_contents)(MPI_Datatype datatype, int max_integers, int max_addresses,
+                           int max_datatypes, int array_of_integers[],
+                           MPI_Aint array_of_addresses[], MPI_Datatype array_of_datatypes[])
 {
     const MPI_Count room[RECIPE_LISTS] = {max_integers, max_addresses};
     const struct results arrays[RECIPE_LISTS] = {RESULTS(array_of_integers),
@@ -192,10 +192,10 @@ API(MPI_Type_get_contents)
     return get_contents(CALL, false, datatype, room, arrays, max_datatypes, array_of_datatypes);
 }
 
-API(MPI_Type_get_contents_c)
-(MPI_Datatype datatype, MPI_Count max_integers, MPI_Count max_addresses, MPI_Count max_large_counts,
- MPI_Count max_datatypes, int array_of_integers[], MPI_Aint array_of_addresses[],
- MPI_Count array_of_large_counts[], MPI_Datatype array_of_datatypes[])
+API(MPI_Type_get_contents_c)(MPI_Datatype datatype, MPI_Count max_integers, MPI_Count max_addresses,
+                             MPI_Count max_large_counts, MPI_Count max_datatypes,
+                             int array_of_integers[], MPI_Aint array_of_addresses[],
+                             MPI_Count array_of_large_counts[], MPI_Datatype array_of_datatypes[])
 {
     const MPI_Count room[] = {max_integers, max_addresses, max_large_counts};
     const struct results arrays[] = {RESULTS(array_of_integers), RESULTS(array_of_addresses),
@@ -203,8 +203,8 @@ API(MPI_Type_get_contents_c)
     return get_contents(CALL, true, datatype, room, arrays, max_datatypes, array_of_datatypes);
 }
 
-API(MPI_Type_get_value_index)
-(MPI_Datatype value_type, MPI_Datatype index_type, MPI_Datatype *pair_type)
+API(MPI_Type_get_value_index)(MPI_Datatype value_type, MPI_Datatype index_type,
+                              MPI_Datatype *pair_type)
 {
     struct call call = CALL;
     ARG_TYPE(&call, value_type);

@@ -55,8 +55,8 @@ static int call_handler(struct call call, enum handle_kind kind, void *handle, i
 
 /* Defines MPI_X_create_errhandler, _set_, _get_ and _call_errhandler. */
 #define HANDLER_CALLS(type, object, kind)                                         \
-    API(type##_create_errhandler)                                                 \
-    (type##_errhandler_function * function, MPI_Errhandler * errhandler)          \
+    API(type##_create_errhandler)(type##_errhandler_function * function,          \
+                                  MPI_Errhandler * errhandler)                    \
     {                                                                             \
         return create_handler(CALL, kind, (errhandler_fn *)function, errhandler); \
     }                                                                             \

@@ -179,9 +179,8 @@ static void arg_displacement(struct call *call, const struct file *file, MPI_Off
             disp);
 }
 
-API(MPI_File_set_view)
-(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype, const char *datarep,
- MPI_Info info)
+API(MPI_File_set_view)(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype,
+                       const char *datarep, MPI_Info info)
 {
     struct call call = CALL;
     struct file *file = arg_file(&call, fh);
@@ -208,8 +207,8 @@ static MPI_Datatype share_committed(struct datatype *type)
     return datatype_share(type);
 }
 
-API(MPI_File_get_view)
-(MPI_File fh, MPI_Offset *disp, MPI_Datatype *etype, MPI_Datatype *filetype, char *datarep)
+API(MPI_File_get_view)(MPI_File fh, MPI_Offset *disp, MPI_Datatype *etype, MPI_Datatype *filetype,
+                       char *datarep)
 {
     struct call call = CALL;
     const struct file *file = arg_file(&call, fh);

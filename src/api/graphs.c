@@ -57,9 +57,8 @@ API(MPI_Topo_test)(MPI_Comm comm, int *status)
     return call_end(&call);
 }
 
-API(MPI_Graph_create)
-(MPI_Comm comm_old, int nnodes, const int indx[], const int edges[], int reorder,
- MPI_Comm *comm_graph)
+API(MPI_Graph_create)(MPI_Comm comm_old, int nnodes, const int indx[], const int edges[],
+                      int reorder, MPI_Comm *comm_graph)
 {
     (void)reorder;
     struct call call = CALL;
@@ -124,10 +123,10 @@ API(MPI_Graph_neighbors)(MPI_Comm comm, int rank, int maxneighbors, int neighbor
     return call_end(&call);
 }
 
-API(MPI_Dist_graph_create_adjacent)
-(MPI_Comm comm_old, int indegree, const int sources[], const int *sourceweights, int outdegree,
- const int destinations[], const int *destweights, MPI_Info info, int reorder,
- MPI_Comm *comm_dist_graph)
+API(MPI_Dist_graph_create_adjacent)(MPI_Comm comm_old, int indegree, const int sources[],
+                                    const int *sourceweights, int outdegree,
+                                    const int destinations[], const int *destweights, MPI_Info info,
+                                    int reorder, MPI_Comm *comm_dist_graph)
 {
     (void)reorder;
     struct call call = CALL;
@@ -148,9 +147,9 @@ API(MPI_Dist_graph_create_adjacent)
     return call_end_with_comm(&call, made, comm_dist_graph);
 }
 
-API(MPI_Dist_graph_create)
-(MPI_Comm comm_old, int n, const int sources[], const int degrees[], const int destinations[],
- const int *weights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
+API(MPI_Dist_graph_create)(MPI_Comm comm_old, int n, const int sources[], const int degrees[],
+                           const int destinations[], const int *weights, MPI_Info info, int reorder,
+                           MPI_Comm *comm_dist_graph)
 {
     (void)reorder;
     struct call call = CALL;
@@ -183,9 +182,8 @@ API(MPI_Dist_graph_neighbors_count)(MPI_Comm comm, int *indegree, int *outdegree
     return call_end(&call);
 }
 
-API(MPI_Dist_graph_neighbors)
-(MPI_Comm comm, int maxindegree, int sources[], int *sourceweights, int maxoutdegree,
- int destinations[], int *destweights)
+API(MPI_Dist_graph_neighbors)(MPI_Comm comm, int maxindegree, int sources[], int *sourceweights,
+                              int maxoutdegree, int destinations[], int *destweights)
 {
     struct call call = CALL;
     const struct topology *graph = arg_topology(&call, comm, MPI_DIST_GRAPH);

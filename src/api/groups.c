@@ -29,8 +29,8 @@ API(MPI_Group_compare)(MPI_Group group1, MPI_Group group2, int *result)
     return call_end(&call);
 }
 
-API(MPI_Group_translate_ranks)
-(MPI_Group group1, int n, const int ranks1[], MPI_Group group2, int ranks2[])
+API(MPI_Group_translate_ranks)(MPI_Group group1, int n, const int ranks1[], MPI_Group group2,
+                               int ranks2[])
 {
     struct call call = CALL;
     const struct group *from = ARG_GROUP(&call, group1);

@@ -6,23 +6,23 @@ API(MPI_Address)(const void *location, MPI_Aint *address)
     return PMPI_Get_address(location, address);
 }
 
-API(MPI_Type_hvector)
-(int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
+API(MPI_Type_hvector)(int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype,
+                      MPI_Datatype *newtype)
 {
     return PMPI_Type_create_hvector(count, blocklength, stride, oldtype, newtype);
 }
 
-API(MPI_Type_hindexed)
-(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[],
- MPI_Datatype oldtype, MPI_Datatype *newtype)
+API(MPI_Type_hindexed)(int count, const int array_of_blocklengths[],
+                       const MPI_Aint array_of_displacements[], MPI_Datatype oldtype,
+                       MPI_Datatype *newtype)
 {
     return PMPI_Type_create_hindexed(count, array_of_blocklengths, array_of_displacements, oldtype,
                                      newtype);
 }
 
-API(MPI_Type_struct)
-(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[],
- const MPI_Datatype array_of_types[], MPI_Datatype *newtype)
+API(MPI_Type_struct)(int count, const int array_of_blocklengths[],
+                     const MPI_Aint array_of_displacements[], const MPI_Datatype array_of_types[],
+                     MPI_Datatype *newtype)
 {
     return PMPI_Type_create_struct(count, array_of_blocklengths, array_of_displacements,
                                    array_of_types, newtype);
@@ -43,8 +43,8 @@ API(MPI_Errhandler_get)(MPI_Comm comm, MPI_Errhandler *errhandler)
     return PMPI_Comm_get_errhandler(comm, errhandler);
 }
 
-API(MPI_Keyval_create)
-(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn, int *keyval, void *extra_state)
+API(MPI_Keyval_create)(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn, int *keyval,
+                       void *extra_state)
 {
     return PMPI_Comm_create_keyval(copy_fn, delete_fn, keyval, extra_state);
 }

@@ -24,16 +24,14 @@ static int create(struct call call, bool sends, const void *buf, int partitions,
     return call_end(&call);
 }
 
-API(MPI_Psend_init)
-(const void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int dest, int tag,
- MPI_Comm comm, MPI_Info info, MPI_Request *request)
+API(MPI_Psend_init)(const void *buf, int partitions, MPI_Count count, MPI_Datatype datatype,
+                    int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
     return create(CALL, true, buf, partitions, count, datatype, dest, tag, comm, info, request);
 }
 
-API(MPI_Precv_init)
-(void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int source, int tag,
- MPI_Comm comm, MPI_Info info, MPI_Request *request)
+API(MPI_Precv_init)(void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int source,
+                    int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
     return create(CALL, false, buf, partitions, count, datatype, source, tag, comm, info, request);
 }

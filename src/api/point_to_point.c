@@ -235,8 +235,8 @@ API(MPI_Mprobe)(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_St
     return probe(CALL, true, true, source, tag, comm, &(int){0}, message, status);
 }
 
-API(MPI_Improbe)
-(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status)
+API(MPI_Improbe)(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
+                 MPI_Status *status)
 {
     return probe(CALL, false, true, source, tag, comm, flag, message, status);
 }

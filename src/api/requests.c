@@ -57,9 +57,9 @@ API(MPI_Request_free)(MPI_Request *request)
     return call_end(&call);
 }
 
-API(MPI_Grequest_start)
-(MPI_Grequest_query_function *query_fn, MPI_Grequest_free_function *free_fn,
- MPI_Grequest_cancel_function *cancel_fn, void *extra_state, MPI_Request *request)
+API(MPI_Grequest_start)(MPI_Grequest_query_function *query_fn, MPI_Grequest_free_function *free_fn,
+                        MPI_Grequest_cancel_function *cancel_fn, void *extra_state,
+                        MPI_Request *request)
 {
     struct call call = CALL;
     struct generalized_callbacks callbacks = {query_fn, free_fn, cancel_fn, extra_state};

@@ -90,8 +90,8 @@ API(MPI_Session_get_num_psets)(MPI_Session session, MPI_Info info, int *npset_na
     return call_end(&call);
 }
 
-API(MPI_Session_get_nth_pset)
-(MPI_Session session, MPI_Info info, int n, int *pset_len, char *pset_name)
+API(MPI_Session_get_nth_pset)(MPI_Session session, MPI_Info info, int n, int *pset_len,
+                              char *pset_name)
 {
     struct call call = CALL;
     ARG_SESSION(&call, session);
@@ -153,9 +153,8 @@ static int end_with_comm(struct call *call, struct comm *made, const struct info
     return call_end_releasing(call, call->comm);
 }
 
-API(MPI_Comm_create_from_group)
-(MPI_Group group, const char *stringtag, MPI_Info info, MPI_Errhandler errhandler,
- MPI_Comm *newcomm)
+API(MPI_Comm_create_from_group)(MPI_Group group, const char *stringtag, MPI_Info info,
+                                MPI_Errhandler errhandler, MPI_Comm *newcomm)
 {
     struct call call = CALL;
     use_handler(&call, errhandler, HANDLE_COMM);
@@ -177,9 +176,10 @@ static int arg_leader(struct call *call, const char *name, int leader, const str
     return call_ok(call) ? group->members[leader] : 0;
 }
 
-API(MPI_Intercomm_create_from_groups)
-(MPI_Group local_group, int local_leader, MPI_Group remote_group, int remote_leader,
- const char *stringtag, MPI_Info info, MPI_Errhandler errhandler, MPI_Comm *newintercomm)
+API(MPI_Intercomm_create_from_groups)(MPI_Group local_group, int local_leader,
+                                      MPI_Group remote_group, int remote_leader,
+                                      const char *stringtag, MPI_Info info,
+                                      MPI_Errhandler errhandler, MPI_Comm *newintercomm)
 {
     struct call call = CALL;
     use_handler(&call, errhandler, HANDLE_COMM);

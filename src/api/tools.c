@@ -142,15 +142,15 @@ API(MPI_T_cvar_get_index)(const char *name, int *cvar_index)
     return answer(MPI_T_ERR_INVALID_NAME);
 }
 
-API(MPI_T_cvar_get_info)
-(int cvar_index, char *name, int *name_len, int *verbosity, MPI_Datatype *datatype,
- MPI_T_enum *enumtype, char *desc, int *desc_len, int *bind, int *scope)
+API(MPI_T_cvar_get_info)(int cvar_index, char *name, int *name_len, int *verbosity,
+                         MPI_Datatype *datatype, MPI_T_enum *enumtype, char *desc, int *desc_len,
+                         int *bind, int *scope)
 {
     return answer(MPI_T_ERR_INVALID_INDEX);
 }
 
-API(MPI_T_cvar_handle_alloc)
-(int cvar_index, void *obj_handle, MPI_T_cvar_handle *handle, int *count)
+API(MPI_T_cvar_handle_alloc)(int cvar_index, void *obj_handle, MPI_T_cvar_handle *handle,
+                             int *count)
 {
     return answer(MPI_T_ERR_INVALID_INDEX);
 }
@@ -180,17 +180,15 @@ API(MPI_T_pvar_get_index)(const char *name, int var_class, int *pvar_index)
     return answer(MPI_T_ERR_INVALID_NAME);
 }
 
-API(MPI_T_pvar_get_info)
-(int pvar_index, char *name, int *name_len, int *verbosity, int *var_class, MPI_Datatype *datatype,
- MPI_T_enum *enumtype, char *desc, int *desc_len, int *bind, int *readonly, int *continuous,
- int *atomic)
+API(MPI_T_pvar_get_info)(int pvar_index, char *name, int *name_len, int *verbosity, int *var_class,
+                         MPI_Datatype *datatype, MPI_T_enum *enumtype, char *desc, int *desc_len,
+                         int *bind, int *readonly, int *continuous, int *atomic)
 {
     return answer(MPI_T_ERR_INVALID_INDEX);
 }
 
-API(MPI_T_pvar_handle_alloc)
-(MPI_T_pvar_session pe_session, int pvar_index, void *obj_handle, MPI_T_pvar_handle *handle,
- int *count)
+API(MPI_T_pvar_handle_alloc)(MPI_T_pvar_session pe_session, int pvar_index, void *obj_handle,
+                             MPI_T_pvar_handle *handle, int *count)
 {
     return answer_in(pe_session, MPI_T_ERR_INVALID_INDEX);
 }
@@ -235,9 +233,9 @@ API(MPI_T_source_get_num)(int *num_sources)
     return report_zero(num_sources);
 }
 
-API(MPI_T_source_get_info)
-(int source_index, char *name, int *name_len, char *desc, int *desc_len,
- MPI_T_source_order *ordering, MPI_Count *ticks_per_second, MPI_Count *max_ticks, MPI_Info *info)
+API(MPI_T_source_get_info)(int source_index, char *name, int *name_len, char *desc, int *desc_len,
+                           MPI_T_source_order *ordering, MPI_Count *ticks_per_second,
+                           MPI_Count *max_ticks, MPI_Info *info)
 {
     return answer(MPI_T_ERR_INVALID_INDEX);
 }
@@ -257,16 +255,16 @@ API(MPI_T_event_get_index)(const char *name, int *event_index)
     return answer(MPI_T_ERR_INVALID_NAME);
 }
 
-API(MPI_T_event_get_info)
-(int event_index, char *name, int *name_len, int *verbosity, MPI_Datatype array_of_datatypes[],
- MPI_Aint array_of_displacements[], int *num_elements, MPI_T_enum *enumtype, MPI_Info *info,
- char *desc, int *desc_len, int *bind)
+API(MPI_T_event_get_info)(int event_index, char *name, int *name_len, int *verbosity,
+                          MPI_Datatype array_of_datatypes[], MPI_Aint array_of_displacements[],
+                          int *num_elements, MPI_T_enum *enumtype, MPI_Info *info, char *desc,
+                          int *desc_len, int *bind)
 {
     return answer(MPI_T_ERR_INVALID_INDEX);
 }
 
-API(MPI_T_event_handle_alloc)
-(int event_index, void *obj_handle, MPI_Info info, MPI_T_event_registration *event_registration)
+API(MPI_T_event_handle_alloc)(int event_index, void *obj_handle, MPI_Info info,
+                              MPI_T_event_registration *event_registration)
 {
     return answer(MPI_T_ERR_INVALID_INDEX);
 }
@@ -281,34 +279,33 @@ API(MPI_T_event_handle_get_info)(MPI_T_event_registration event_registration, MP
     return answer(MPI_T_ERR_INVALID_HANDLE);
 }
 
-API(MPI_T_event_handle_free)
-(MPI_T_event_registration event_registration, void *user_data,
- MPI_T_event_free_cb_function *free_cb_function)
+API(MPI_T_event_handle_free)(MPI_T_event_registration event_registration, void *user_data,
+                             MPI_T_event_free_cb_function *free_cb_function)
 {
     return answer(MPI_T_ERR_INVALID_HANDLE);
 }
 
-API(MPI_T_event_register_callback)
-(MPI_T_event_registration event_registration, MPI_T_cb_safety cb_safety, MPI_Info info,
- void *user_data, MPI_T_event_cb_function *event_cb_function)
+API(MPI_T_event_register_callback)(MPI_T_event_registration event_registration,
+                                   MPI_T_cb_safety cb_safety, MPI_Info info, void *user_data,
+                                   MPI_T_event_cb_function *event_cb_function)
 {
     return answer(MPI_T_ERR_INVALID_HANDLE);
 }
 
-API(MPI_T_event_callback_set_info)
-(MPI_T_event_registration event_registration, MPI_T_cb_safety cb_safety, MPI_Info info)
+API(MPI_T_event_callback_set_info)(MPI_T_event_registration event_registration,
+                                   MPI_T_cb_safety cb_safety, MPI_Info info)
 {
     return answer(MPI_T_ERR_INVALID_HANDLE);
 }
 
-API(MPI_T_event_callback_get_info)
-(MPI_T_event_registration event_registration, MPI_T_cb_safety cb_safety, MPI_Info *info_used)
+API(MPI_T_event_callback_get_info)(MPI_T_event_registration event_registration,
+                                   MPI_T_cb_safety cb_safety, MPI_Info *info_used)
 {
     return answer(MPI_T_ERR_INVALID_HANDLE);
 }
 
-API(MPI_T_event_set_dropped_handler)
-(MPI_T_event_registration event_registration, MPI_T_event_dropped_cb_function *dropped_cb_function)
+API(MPI_T_event_set_dropped_handler)(MPI_T_event_registration event_registration,
+                                     MPI_T_event_dropped_cb_function *dropped_cb_function)
 {
     return answer(MPI_T_ERR_INVALID_HANDLE);
 }
@@ -348,9 +345,8 @@ API(MPI_T_category_get_index)(const char *name, int *cat_index)
     return answer(MPI_T_ERR_INVALID_NAME);
 }
 
-API(MPI_T_category_get_info)
-(int cat_index, char *name, int *name_len, char *desc, int *desc_len, int *num_cvars,
- int *num_pvars, int *num_categories)
+API(MPI_T_category_get_info)(int cat_index, char *name, int *name_len, char *desc, int *desc_len,
+                             int *num_cvars, int *num_pvars, int *num_categories)
 {
     return answer(MPI_T_ERR_INVALID_INDEX);
 }

@@ -335,14 +335,14 @@ static int resized(struct maker *maker, MPI_Datatype oldtype, MPI_Count lb, MPI_
     return finish(maker, old, newtype);
 }
 
-API(MPI_Type_create_resized)
-(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype)
+API(MPI_Type_create_resized)(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent,
+                             MPI_Datatype *newtype)
 {
     return resized(MAKER(MPI_COMBINER_RESIZED, int), oldtype, lb, extent, newtype);
 }
 
-API(MPI_Type_create_resized_c)
-(MPI_Datatype oldtype, MPI_Count lb, MPI_Count extent, MPI_Datatype *newtype)
+API(MPI_Type_create_resized_c)(MPI_Datatype oldtype, MPI_Count lb, MPI_Count extent,
+                               MPI_Datatype *newtype)
 {
     return resized(MAKER(MPI_COMBINER_RESIZED, MPI_Count), oldtype, lb, extent, newtype);
 }

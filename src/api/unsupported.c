@@ -25,17 +25,15 @@ static int refuse_datarep(struct call call)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
-API(MPI_Comm_spawn)
-(const char *command, char *argv[], int maxprocs, MPI_Info info, int root, MPI_Comm comm,
- MPI_Comm *intercomm, int array_of_errcodes[])
+API(MPI_Comm_spawn)(const char *command, char *argv[], int maxprocs, MPI_Info info, int root,
+                    MPI_Comm comm, MPI_Comm *intercomm, int array_of_errcodes[])
 {
     return refuse_on(CALL, comm, NO_SPAWNING);
 }
 
-API(MPI_Comm_spawn_multiple)
-(int count, char *array_of_commands[], char **array_of_argv[], const int array_of_maxprocs[],
- const MPI_Info array_of_info[], int root, MPI_Comm comm, MPI_Comm *intercomm,
- int array_of_errcodes[])
+API(MPI_Comm_spawn_multiple)(int count, char *array_of_commands[], char **array_of_argv[],
+                             const int array_of_maxprocs[], const MPI_Info array_of_info[],
+                             int root, MPI_Comm comm, MPI_Comm *intercomm, int array_of_errcodes[])
 {
     return refuse_on(CALL, comm, NO_SPAWNING);
 }
@@ -50,14 +48,14 @@ API(MPI_Close_port)(const char *port_name)
     return refuse(CALL, NO_CONNECTING);
 }
 
-API(MPI_Comm_accept)
-(const char *port_name, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *newcomm)
+API(MPI_Comm_accept)(const char *port_name, MPI_Info info, int root, MPI_Comm comm,
+                     MPI_Comm *newcomm)
 {
     return refuse_on(CALL, comm, NO_CONNECTING);
 }
 
-API(MPI_Comm_connect)
-(const char *port_name, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *newcomm)
+API(MPI_Comm_connect)(const char *port_name, MPI_Info info, int root, MPI_Comm comm,
+                      MPI_Comm *newcomm)
 {
     return refuse_on(CALL, comm, NO_CONNECTING);
 }
@@ -82,18 +80,17 @@ API(MPI_Lookup_name)(const char *service_name, MPI_Info info, char *port_name)
     return refuse(CALL, NO_CONNECTING);
 }
 
-API(MPI_Register_datarep)
-(const char *datarep, MPI_Datarep_conversion_function *read_conversion_fn,
- MPI_Datarep_conversion_function *write_conversion_fn,
- MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state)
+API(MPI_Register_datarep)(const char *datarep, MPI_Datarep_conversion_function *read_conversion_fn,
+                          MPI_Datarep_conversion_function *write_conversion_fn,
+                          MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state)
 {
     return refuse_datarep(CALL);
 }
 
-API(MPI_Register_datarep_c)
-(const char *datarep, MPI_Datarep_conversion_function_c *read_conversion_fn,
- MPI_Datarep_conversion_function_c *write_conversion_fn,
- MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state)
+API(MPI_Register_datarep_c)(const char *datarep,
+                            MPI_Datarep_conversion_function_c *read_conversion_fn,
+                            MPI_Datarep_conversion_function_c *write_conversion_fn,
+                            MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state)
 {
     return refuse_datarep(CALL);
 }

@@ -216,9 +216,8 @@ API_RETURNING(FLATTENED int, MPI_Fetch_and_op)
     return finish(&call, &access, NO_REQUEST);
 }
 
-API(MPI_Compare_and_swap)
-(const void *origin_addr, const void *compare_addr, void *result_addr, MPI_Datatype datatype,
- int target_rank, MPI_Aint target_disp, MPI_Win win)
+API(MPI_Compare_and_swap)(const void *origin_addr, const void *compare_addr, void *result_addr,
+                          MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Win win)
 {
     const unsigned comparable = GROUP_C_INTEGER | GROUP_OTHER_INTEGER | GROUP_LOGICAL | GROUP_BYTE;
     struct call call = CALL;

@@ -19,9 +19,9 @@
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define ROUND_UP(value, unit) (((value) + (unit)-1) / (unit) * (unit))
+#define ROUND_UP(value, unit) (((value) + (unit) - 1) / (unit) * (unit))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer) - offsetof(type, member)))
 
 /* Asks for a cache line that is about to be written. GCC's own needs a flag to say that much. */
 static inline void prefetch_to_write(const void *line)

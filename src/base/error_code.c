@@ -91,7 +91,7 @@ static _Thread_local struct {
 static struct user_code {
     int class;
     char *text;
-} * user_codes;
+} *user_codes;
 static size_t user_code_capacity;
 
 int error_code_last_used = MPI_ERR_LASTCODE;

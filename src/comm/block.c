@@ -39,7 +39,7 @@ static struct {
     size_t free_lists[SIZE_CLASSES];
     int meeting_count;
     struct meeting meetings[];
-} * books;
+} *books;
 
 static char *heap;
 

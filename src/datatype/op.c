@@ -10,10 +10,8 @@
 #define ORDERED (INTEGERS | GROUP_FLOATING)
 #define TRUTHS (INTEGERS | GROUP_LOGICAL)
 
-#define PREDEFINED(NAME, takes)                                             \
-    {                                                                       \
-        MPI_##NAME, "MPI_" #NAME, KERNEL_##NAME, takes, .commutative = true \
-    }
+#define PREDEFINED(NAME, takes) \
+    {MPI_##NAME, "MPI_" #NAME, KERNEL_##NAME, takes, .commutative = true}
 
 static struct op predefined[] = {
     PREDEFINED(SUM, ORDERED | GROUP_COMPLEX),

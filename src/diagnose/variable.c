@@ -43,7 +43,7 @@ struct scope {
         enum anchor anchor;
         struct variable variable; /* its start is from the anchor */
         bool is_passed_pointer;   /* to the call at this instruction */
-    } * entries;
+    } *entries;
     size_t count, capacity;
     bool passes_pointers;
 };

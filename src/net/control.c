@@ -10,7 +10,7 @@ static struct letter {
     struct letter *next;
     void *data;
     size_t size;
-} * oldest, **end = &oldest;
+} *oldest, **end = &oldest;
 
 static ucs_status_t on_arrival(void *argument, const void *header, size_t header_size, void *data,
                                size_t size, const ucp_am_recv_param_t *param)

@@ -38,7 +38,7 @@ static struct dock {
     struct crate crates[CRATES_PER_RANK];
     struct slab_place sample; /* for those who are asked to try */
     atomic_uint questions;    /* grows whenever this rank is asked */
-} * docks;
+} *docks;
 
 static _Atomic uint8_t *reaches; /* by receiver, and then by sender */
 

@@ -13,7 +13,7 @@
 static struct book {
     _Alignas(CACHE_LINE) atomic_bool is_armed;
     _Alignas(CACHE_LINE) _Atomic uint64_t signatures[WORDS];
-} * books;
+} *books;
 
 static struct net_op *sends[PER_RANK];
 static uint64_t issued[WORDS];

@@ -26,7 +26,7 @@ static struct marker {
     struct marker *earlier;
     struct net_op op;
     char bytes[];
-} * latest;
+} *latest;
 
 static bool is_lifted;
 static int slips;

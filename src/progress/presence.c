@@ -10,7 +10,7 @@
 static struct {
     _Alignas(CACHE_LINE) atomic_int asleep;
     struct presence ranks[];
-} * shared;
+} *shared;
 
 /* Where each rank last ran. These rarely change, so they stay in every cache. */
 static atomic_int *cpus;

@@ -61,10 +61,7 @@ static void connect_ranks(bool threaded)
     net_start();
 }
 
-#define LEVEL(name) \
-    {               \
-        name, #name \
-    }
+#define LEVEL(name) {name, #name}
 
 static const struct {
     int level;

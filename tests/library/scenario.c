@@ -76,10 +76,7 @@ static void all_to_all(void)
     free(blocks);
 }
 
-#define SCENARIO(name) \
-    {                  \
-#name, name    \
-    }
+#define SCENARIO(name) {#name, name}
 
 static const struct {
     const char *name;

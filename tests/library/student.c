@@ -111,10 +111,7 @@ static void leak(int *ints)
         *ints = !malloc(77); // NOLINT(clang-analyzer-unix.Malloc)
 }
 
-#define BUG(name)   \
-    {               \
-#name, name \
-    }
+#define BUG(name) {#name, name}
 
 static const struct {
     const char *name;

@@ -17,11 +17,11 @@
         EXPECT(inout[0] == (c_type)(wanted) && inout[LENGTH - 1] == (c_type)(wanted)); \
     } while (0)
 
-#define CHECK_ORDERED(c_type, datatype)                               \
-    CHECK(c_type, datatype, MPI_SUM, 6, 3, 9);                        \
-    CHECK(c_type, datatype, MPI_PROD, 6, -3, -18);                    \
-    CHECK(c_type, datatype, MPI_MIN, -1, 3, (c_type)-1 < 3 ? -1 : 3); \
-    CHECK(c_type, datatype, MPI_MAX, -1, 3, (c_type)-1 < 3 ? 3 : -1)
+#define CHECK_ORDERED(c_type, datatype)                                 \
+    CHECK(c_type, datatype, MPI_SUM, 6, 3, 9);                          \
+    CHECK(c_type, datatype, MPI_PROD, 6, -3, -18);                      \
+    CHECK(c_type, datatype, MPI_MIN, -1, 3, (c_type) - 1 < 3 ? -1 : 3); \
+    CHECK(c_type, datatype, MPI_MAX, -1, 3, (c_type) - 1 < 3 ? 3 : -1)
 
 #define CHECK_LOGICAL(c_type, datatype)         \
     CHECK(c_type, datatype, MPI_LAND, 4, 3, 1); \

@@ -8,7 +8,7 @@ __attribute__((weak)) int thread_level_wanted = MPI_THREAD_SINGLE;
 static struct array {
     struct array *next;
     int values[];
-} * arrays;
+} *arrays;
 
 void fail(const char *file, int line, const char *what, long long got, long long wanted)
 {

@@ -3,10 +3,7 @@
 #include "suites.h"
 
 #define IP(a, b, c, d) ((uint32_t)(a) << 24 | (b) << 16 | (c) << 8 | (d))
-#define LINK(name, kind, a, b, c, d)                                 \
-    {                                                                \
-        name, IP(a, b, c, d), IP(255, 255, 255, 0), INTERFACE_##kind \
-    }
+#define LINK(name, kind, a, b, c, d) {name, IP(a, b, c, d), IP(255, 255, 255, 0), INTERFACE_##kind}
 
 /* The default route leaves by whichever of our interfaces has this address. */
 static uint32_t default_route(uint32_t address)

@@ -9,7 +9,7 @@ static struct capture {
     cuda_stream origin;
     cuda_graph graph;
     bool spoiled;
-} * captures;
+} *captures;
 
 static PER_THREAD unsigned thread_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
 

@@ -39,7 +39,7 @@ static struct region {
     unsigned long long id;
     int refs;
     struct source source;
-} * regions;
+} *regions;
 
 static struct region *region_within(cuda_address address, size_t size)
 {

@@ -10,7 +10,7 @@ static struct CUmod_st {
     cuda_module next;
     char *text; /* which names point into */
     cuda_function functions;
-} * modules;
+} *modules;
 
 static char *next_word(char **text)
 {

@@ -20,7 +20,7 @@ static struct queue {
     struct item *first, *last;
     pthread_cond_t changed;
     unsigned seed;
-} * queues;
+} *queues;
 
 static PER_THREAD unsigned seed;
 
