@@ -2,7 +2,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir)/src
-AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+AM_CFLAGS = -std=c23 $(WARNING_CFLAGS)
 
 bin_PROGRAMS =
 check_PROGRAMS =

@@ -145,7 +145,7 @@ CONVERSIONS(MPI_Session, MPI_Session, session)
 CONVERSIONS(MPI_Type, MPI_Datatype, datatype)
 CONVERSIONS(MPI_Win, MPI_Win, win)
 
-_Static_assert(sizeof(MPI_Status) == MPI_F_STATUS_SIZE * sizeof(MPI_Fint), "one layout for both");
+static_assert(sizeof(MPI_Status) == MPI_F_STATUS_SIZE * sizeof(MPI_Fint), "one layout for both");
 
 static int copy_status(struct call call, void *to, const void *from)
 {

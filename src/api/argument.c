@@ -34,7 +34,7 @@ const char *arg_null_name(const void *handle, enum handle_kind kind)
 
 const char *arg_item_name(const char *name, int64_t index)
 {
-    static _Thread_local char text[64];
+    static thread_local char text[64];
     snprintf(text, sizeof text, "%s[%" PRId64 "]", name, index);
     return text;
 }

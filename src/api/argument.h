@@ -44,7 +44,7 @@ COLD int arg_explain_buffer(const char *start_name, const char *count_name, cons
 static inline void call_reject(struct call *call, int error)
 {
     if (error == MPI_SUCCESS)
-        __builtin_unreachable();
+        unreachable();
     call->error = error;
 }
 

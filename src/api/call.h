@@ -16,8 +16,8 @@
 #include "diagnose/observer.h"
 
 /* Starts the definition of PMPI_X, with MPI_X as a weak alias that a profiler may replace. */
-#define API_RETURNING(type, name)                                             \
-    extern __typeof__(P##name)(name) __attribute__((weak, alias("P" #name))); \
+#define API_RETURNING(type, name)                                         \
+    extern typeof(P##name)(name) __attribute__((weak, alias("P" #name))); \
     type P##name
 #define API(name) API_RETURNING(int, name)
 

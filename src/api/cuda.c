@@ -6,10 +6,10 @@
 #include "cuda/pin.h"
 #include "stream/gpu_choice.h"
 
-_Static_assert(MPIX_CUDA_COMPUTE_MODE_DEFAULT == CU_COMPUTEMODE_DEFAULT &&
-                   MPIX_CUDA_COMPUTE_MODE_PROHIBITED == CU_COMPUTEMODE_PROHIBITED &&
-                   MPIX_CUDA_COMPUTE_MODE_EXCLUSIVE_PROCESS == CU_COMPUTEMODE_EXCLUSIVE_PROCESS,
-               "our modes have the driver's numbers");
+static_assert(MPIX_CUDA_COMPUTE_MODE_DEFAULT == CU_COMPUTEMODE_DEFAULT &&
+                  MPIX_CUDA_COMPUTE_MODE_PROHIBITED == CU_COMPUTEMODE_PROHIBITED &&
+                  MPIX_CUDA_COMPUTE_MODE_EXCLUSIVE_PROCESS == CU_COMPUTEMODE_EXCLUSIVE_PROCESS,
+              "our modes have the driver's numbers");
 
 int MPIX_Query_cuda_support(void)
 {

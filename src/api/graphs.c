@@ -1,4 +1,6 @@
 /* Graph and distributed-graph topologies. */
+#include <stdckdint.h>
+
 #include "api/construction.h"
 
 #define ARG_RANKS(call, ranks, count, size) arg_ranks(call, #ranks, ranks, count, size)
@@ -160,8 +162,8 @@ API(MPI_Dist_graph_create)(MPI_Comm comm_old, int n, const int sources[], const 
     ARG_ARRAY(&call, degrees, n);
     int edges = 0;
     for (int i = 0; i < n && call_ok(&call); i++)
-        REQUIRE(&call, degrees[i] >= 0 && !__builtin_add_overflow(edges, degrees[i], &edges),
-                MPI_ERR_ARG, "degrees[%d] = %d is negative or too large", i, degrees[i]);
+        REQUIRE(&call, degrees[i] >= 0 && !ckd_add(&edges, edges, degrees[i]), MPI_ERR_ARG,
+                "degrees[%d] = %d is negative or too large", i, degrees[i]);
     ARG_RANKS(&call, destinations, edges, size);
     struct neighbors ends = {edges, (int *)destinations, ARG_WEIGHTS(&call, weights, edges)};
     arg_hints(&call, info);

@@ -1,6 +1,8 @@
 /* Partitioned communication. */
 #include "p2p/partitioned.h"
 
+#include <stdckdint.h>
+
 #include "api/legs.h"
 
 static int create(struct call call, bool sends, const void *buf, int partitions, MPI_Count count,
@@ -10,7 +12,7 @@ static int create(struct call call, bool sends, const void *buf, int partitions,
     struct comm *on = ARG_COMM(&call, comm);
     ARG_NOT_NEGATIVE(&call, partitions);
     ARG_COUNT(&call, count);
-    REQUIRE(&call, !__builtin_mul_overflow(count, partitions, &count), MPI_ERR_COUNT,
+    REQUIRE(&call, !ckd_mul(&count, count, partitions), MPI_ERR_COUNT,
             "count times partitions = %d is more than any memory holds", partitions);
     struct leg leg;
     leg.buffer = ARG_BUFFER(&call, buf, count, datatype);

@@ -1,4 +1,6 @@
 /* Reductions, scans, and their operators. */
+#include <stdckdint.h>
+
 #include "api/collective_forms.h"
 
 static int reduce(struct form *form, const void *sendbuf, void *recvbuf, MPI_Count count,
@@ -53,7 +55,7 @@ static int reduce_scatter(struct form *form, const void *sendbuf, void *recvbuf,
     MPI_Count total = 0;
     for (int rank = 0; call_ok(call) && rank < on->size; rank++) {
         int64_t count = blocks_count(shares, rank);
-        REQUIRE(call, count >= 0 && !__builtin_add_overflow(total, count, &total), MPI_ERR_COUNT,
+        REQUIRE(call, count >= 0 && !ckd_add(&total, total, count), MPI_ERR_COUNT,
                 "%s = %" PRId64 " is %s", counts ? arg_item_name("recvcounts", rank) : "recvcount",
                 count, count < 0 ? "negative" : "too large");
         if (rank == on->rank)

@@ -1,8 +1,6 @@
 /* Attribute keys, and the values that a program caches on communicators and datatypes. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/handle.h"
 
 /* The standard's callbacks differ only in the type of the handle, which is always a pointer. */

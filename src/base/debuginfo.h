@@ -42,7 +42,7 @@
 
 /* Valid once debuginfo_unit() has returned a unit. */
 extern struct libdw {
-#define DECLARE_POINTER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
+#define DECLARE_POINTER(name) typeof(name) *name; // NOLINT(bugprone-macro-parentheses)
     LIBDW_FUNCTIONS(DECLARE_POINTER)
 } libdw;
 

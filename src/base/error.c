@@ -9,7 +9,7 @@
 
 #define SPEAKER "mpi-lite"
 
-static _Thread_local struct {
+static thread_local struct {
     char description[MPI_MAX_ERROR_STRING];
     const char *advice;
     size_t cited_count;

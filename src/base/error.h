@@ -22,11 +22,11 @@ COLD void error_advise(const char *advice);
 bool error_explain(struct finding *finding);
 
 /* Ends the job, for failures that no caller could handle. */
-COLD PRINTF_LIKE(1) _Noreturn void error_fatal(const char *format, ...);
+[[noreturn]] COLD PRINTF_LIKE(1) void error_fatal(const char *format, ...);
 
 /* Ends the job with `status`. If making the finding takes long, once_await_last_word() comes first.
  */
-_Noreturn void error_end_job(int status, const struct finding *finding);
+[[noreturn]] void error_end_job(int status, const struct finding *finding);
 
 COLD PRINTF_LIKE(1) void error_warn(const char *format, ...);
 COLD void error_warn_of(struct finding *finding);

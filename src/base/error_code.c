@@ -80,7 +80,7 @@ static const struct {
 static char *latest_details[COUNT_OF(classes)];
 
 /* Another thread may fail in the same way before this one asks why. */
-static _Thread_local struct {
+static thread_local struct {
     int class;
     char details[MPI_MAX_ERROR_STRING];
 } own_latest;

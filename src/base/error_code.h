@@ -1,8 +1,6 @@
 /* What error codes mean: the standard's classes, and those that a program adds. */
 #pragma once
 
-#include <stdbool.h>
-
 /* The value of the MPI_LASTUSEDCODE attribute. */
 extern int error_code_last_used;
 

@@ -4,8 +4,6 @@
  */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/compiler.h"
 
 /* The job's exit statuses for what the library finds. */

@@ -98,7 +98,7 @@ static bool add(const struct finding *finding)
         return false;
     bool failed = seek_ending(stream, endings[true]);
     if (!failed && !seek_ending(stream, endings[false])) { /* a mistake before MPI_Init */
-        rewind(stream);
+        fseek(stream, 0, SEEK_SET);
         fputs(opening, stream);
     }
     if (!failed || finding->is_warning) {

@@ -1,7 +1,6 @@
 /* Info objects: pairs of strings, in the order that their keys were first set. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -7,8 +7,8 @@
 atomic_bool lock_enabled;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local int held_depth;
-static _Thread_local bool owes_yield;
+static thread_local int held_depth;
+static thread_local bool owes_yield;
 
 void lock_take_enabled(void)
 {

@@ -8,7 +8,7 @@ COLD void mistake_begin(struct finding *finding, const char *kind, struct site s
                         const char *fault);
 
 /* These two report the error last described. */
-COLD _Noreturn void mistake_end_job(int class, struct site site);
+[[noreturn]] COLD void mistake_end_job(int class, struct site site);
 
 /* Once for each source line. */
 COLD void mistake_warn(int class, struct site site);

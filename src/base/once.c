@@ -49,7 +49,7 @@ bool once_at(const char *kind, struct site site)
 
 bool once_await_last_word(void)
 {
-    static _Thread_local bool is_ours;
+    static thread_local bool is_ours;
     if (!is_ours && atomic_exchange(&current->is_ending, true)) {
         if (job_is_over)
             return false;

@@ -1,7 +1,6 @@
 /* The library's settings, which are environment variables. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdio.h>
 
 extern struct settings {

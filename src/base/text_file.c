@@ -1,6 +1,5 @@
 #include "base/text_file.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>

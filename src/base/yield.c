@@ -4,7 +4,6 @@
 
 #ifdef __x86_64__
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/syscall.h>
 

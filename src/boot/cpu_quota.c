@@ -1,6 +1,5 @@
 #include "boot/cpu_quota.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

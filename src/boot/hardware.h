@@ -1,7 +1,6 @@
 /* The parts of this host to which the process is bound, from a topology loaded on first use. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define HARDWARE_NONE (-1)

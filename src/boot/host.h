@@ -1,7 +1,6 @@
 /* What the ranks of one host share: memory, and the facts on which they must decide alike. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

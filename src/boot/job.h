@@ -1,7 +1,6 @@
 /* The job that this process belongs to, as its launcher describes it through PMIx. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "config.h"

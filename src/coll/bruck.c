@@ -15,9 +15,8 @@ static void trade(struct schedule *schedule, int distance, struct buffer out, st
     schedule_wait(schedule);
 }
 
-void bruck_barrier(struct schedule *schedule, const struct collective *call)
+void bruck_barrier(struct schedule *schedule, const struct collective *)
 {
-    (void)call;
     for (int distance = 1; distance < schedule_party(schedule)->size; distance *= 2)
         trade(schedule, distance, buffer_of_bytes(NULL, 0), buffer_of_bytes(NULL, 0));
 }

@@ -4,9 +4,9 @@
 #define KIND_VALUES 29
 #define OP_VALUES 17
 
-_Static_assert(COLL_KINDS <= LABEL_IMPLIED && LABEL_IMPLIED + COLL_KINDS <= KIND_VALUES &&
-                   KERNEL_OPERATIONS <= OP_VALUES,
-               "different labels must have different digests");
+static_assert(COLL_KINDS <= LABEL_IMPLIED && LABEL_IMPLIED + COLL_KINDS <= KIND_VALUES &&
+                  KERNEL_OPERATIONS <= OP_VALUES,
+              "different labels must have different digests");
 
 #define BLOCKING_DIGEST_BITS 20
 #define MIN_BLOCKING_NUMBER_BITS 11

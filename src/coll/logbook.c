@@ -106,9 +106,8 @@ static struct errand *begin_errand(const void *question, bool (*advance)(struct 
     return errand;
 }
 
-static void on_question(const void *message, size_t size)
+static void on_question(const void *message, size_t)
 {
-    (void)size;
     begin_errand(message, send_answer);
 }
 

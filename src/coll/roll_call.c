@@ -11,7 +11,7 @@ struct statement {
     struct type_note types;
 };
 
-_Static_assert(sizeof(struct statement) <= BOARD_INLINE_SIZE, "one must fit a slot");
+static_assert(sizeof(struct statement) <= BOARD_INLINE_SIZE, "one must fit a slot");
 
 /* The latest MPI call, if it may repeat. */
 static struct {

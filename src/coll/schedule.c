@@ -40,7 +40,7 @@ struct step {
 
 struct scratch {
     struct scratch *next;
-    _Alignas(max_align_t) char bytes[];
+    alignas(max_align_t) char bytes[];
 };
 
 struct schedule {

@@ -17,7 +17,7 @@ typedef uint64_t table_entry;
 #define BY_MESSAGES INT64_MIN
 #define MIN_SCATTERED_PIECE (24 * KIB)
 
-_Static_assert(BOARD_MAX_POST <= 1 << PLACE_BITS, "a place must fit its bits");
+static_assert(BOARD_MAX_POST <= 1 << PLACE_BITS, "a place must fit its bits");
 
 /* The packed bytes of each block that a round is for. */
 struct piece {

@@ -61,7 +61,7 @@ static int combine_part(const struct reduction *r, struct range chunk, struct ra
             return error;
         inputs[peer] = board_data(slot) + (part.first - chunk.first);
     }
-    if (part.end > part.first)
+    if (part.end > part.first) // NOLINTNEXTLINE(*NullPointerArithm): then there is an output
         op_combine(call->op, call->send.buffer.type, r->output + (part.first - r->wanted.first),
                    inputs, r->contributors, range_size(part));
     return MPI_SUCCESS;
@@ -97,6 +97,7 @@ static int reduce_chunk_in_slices(const struct reduction *r, struct range chunk)
     if (error)
         return error;
 
+    // NOLINTNEXTLINE(*NullPointerArithm): slices are only for calls in which all have an output
     write_range(board_reserve(board, range_size(mine)), r->output + mine.first, range_size(mine));
     board_post(board, r->size);
     for (int i = 1; i < board->size; i++) {

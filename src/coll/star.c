@@ -28,9 +28,8 @@ static void ask(struct schedule *schedule, struct buffer question, struct buffer
     schedule_receive(schedule, answer, 0);
 }
 
-void star_barrier(struct schedule *schedule, const struct collective *call)
+void star_barrier(struct schedule *schedule, const struct collective *)
 {
-    (void)call;
     struct buffer nothing = buffer_of_bytes(NULL, 0);
     if (schedule_party(schedule)->rank != 0) {
         ask(schedule, nothing, nothing);

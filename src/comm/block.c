@@ -21,7 +21,7 @@
 #define NO_BLOCK 0
 
 struct header {
-    _Alignas(CACHE_LINE) atomic_int users;
+    alignas(CACHE_LINE) atomic_int users;
     int size_class; /* it has room for 2 to this power of users */
     size_t next_free;
 };

@@ -18,11 +18,11 @@
 /* A post must have room for as much as a slot holds, for each rank. */
 #define MAX_RANKS (MIN_OUTBOX / 2 / BOARD_INLINE_SIZE)
 
-_Static_assert(sizeof(struct board_cursor) + BOARD_RING * sizeof(struct board_slot) <=
-                   BLOCK_BYTES_PER_USER,
-               "a board must fit its block");
+static_assert(sizeof(struct board_cursor) + BOARD_RING * sizeof(struct board_slot) <=
+                  BLOCK_BYTES_PER_USER,
+              "a board must fit its block");
 
-_Static_assert(sizeof(struct board_slot) == CACHE_LINE, "a slot must move as one line");
+static_assert(sizeof(struct board_slot) == CACHE_LINE, "a slot must move as one line");
 
 struct outboxes outboxes;
 

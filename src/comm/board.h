@@ -7,7 +7,6 @@
 #pragma once
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <string.h>
 
 #include "base/site.h"
@@ -32,7 +31,7 @@ static inline bool labels_agree(struct call_label first, struct call_label secon
 
 /* A slot tells of its call, so that readers see a mismatch in the line that moves anyway. */
 struct board_slot {
-    _Alignas(CACHE_LINE) _Atomic uint64_t round;
+    alignas(CACHE_LINE) _Atomic uint64_t round;
     struct call_label label;
     uint16_t history; /* a digest of all the writer's labels, which shows one that nobody read */
     bool is_in_outbox;
@@ -45,7 +44,7 @@ struct board_slot {
 };
 
 struct board_cursor {
-    _Alignas(CACHE_LINE) _Atomic uint64_t finished; /* rounds */
+    alignas(CACHE_LINE) _Atomic uint64_t finished; /* rounds */
     atomic_bool has_left;
     uint16_t history; /* when it left */
 };

@@ -38,7 +38,7 @@ struct comm {
 
 /* A window, file or session begins with a communicator of its own, which its handle thus leads to.
  */
-#define COMM_COMES_FIRST(type) _Static_assert(offsetof(type, comm) == 0, "the comm must come first")
+#define COMM_COMES_FIRST(type) static_assert(offsetof(type, comm) == 0, "the comm must come first")
 
 /* NULL unless MPI is running. */
 extern struct comm *comm_world, *comm_self;

@@ -1,7 +1,6 @@
 /* Virtual topologies, as data. One never changes, so duplicates of a communicator share it. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* This rank's neighbours in one direction, in the order that neighbour collectives use. */

@@ -1,7 +1,6 @@
 #include "construct/dims.h"
 
 #include <limits.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

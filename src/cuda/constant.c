@@ -1,7 +1,6 @@
 #include "cuda/constant.h"
 
 #include <sched.h>
-#include <stdbool.h>
 #include <string.h>
 
 #include "base/clock.h"

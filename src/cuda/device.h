@@ -1,8 +1,6 @@
 /* The GPUs that this process sees. Each call here starts CUDA. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "cuda/driver.h"
 
 struct cuda_device {

@@ -1,7 +1,6 @@
 #include "cuda/driver.h"
 
 #include <dlfcn.h>
-#include <stdbool.h>
 
 struct cuda_driver cuda;
 

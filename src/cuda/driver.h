@@ -24,7 +24,7 @@ static inline int cuda_check(const char *function, cuda_result result)
         return MPI_SUCCESS;
     int error = cuda_explain(function, result);
     if (error == MPI_SUCCESS)
-        __builtin_unreachable();
+        unreachable();
     return error;
 }
 

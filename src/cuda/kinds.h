@@ -1,8 +1,6 @@
 /* The standard's names for kinds of memory, in info objects. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/info.h"
 
 /* Sets mpi_memory_alloc_kinds to a mark, since finding the true value initializes CUDA. */

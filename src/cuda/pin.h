@@ -1,7 +1,6 @@
 /* Pinned host memory that the program asks for. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Counted. A range may be pinned again, but may not overlap another. */

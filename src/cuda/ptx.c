@@ -5,7 +5,7 @@
 #define QUOTE(text) #text
 #define TEXT_OF(macro) QUOTE(macro)
 
-_Static_assert(sizeof(struct cuda_record) == 48, "the sweep has the fields' places in its text");
+static_assert(sizeof(struct cuda_record) == 48, "the sweep has the fields' places in its text");
 #define RECORD_SIZE "48"
 #define OFFSET "+0"
 #define SIZE "+8"

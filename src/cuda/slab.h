@@ -4,8 +4,6 @@
  */
 #pragma once
 
-#include <stdbool.h>
-
 #include "cuda/driver.h"
 
 #define SLAB_SIZE (2 * MIB)

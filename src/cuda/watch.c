@@ -23,17 +23,15 @@ static struct link_map *const raised = &any_library;
 
 struct link_map *const *cuda_watched_link = &raised;
 
-static int copy_name(struct dl_phdr_info *library, size_t size, void *name)
+static int copy_name(struct dl_phdr_info *library, size_t, void *name)
 {
-    (void)size;
     snprintf(name, PATH_MAX, "%s", library->dlpi_name);
     return 0;
 }
 
 /* It may have been opened as libcuda.so, or by its full version. */
-static int is_driver(struct dl_phdr_info *library, size_t size, void *unused)
+static int is_driver(struct dl_phdr_info *library, size_t, void *)
 {
-    (void)size, (void)unused;
     return strncmp(basename(library->dlpi_name), "libcuda.so", strlen("libcuda.so")) == 0;
 }
 

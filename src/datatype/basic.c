@@ -7,9 +7,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-#define TYPE(handle, c_type, external_size, group, element)             \
-    {handle,        #handle,       sizeof(c_type),    _Alignof(c_type), \
-     external_size, GROUP_##group, ELEMENT_##element, NULL,             \
+#define TYPE(handle, c_type, external_size, group, element)            \
+    {handle,        #handle,       sizeof(c_type),    alignof(c_type), \
+     external_size, GROUP_##group, ELEMENT_##element, NULL,            \
      NULL}
 #define PAIR(handle, value, index, element) \
     {handle, #handle, 0, 0, 0, GROUP_PAIR, ELEMENT_##element, value, index}

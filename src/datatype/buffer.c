@@ -1,6 +1,5 @@
 #include "datatype/buffer.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 
 #include "base/memory.h"

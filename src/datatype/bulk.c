@@ -126,9 +126,8 @@ void bulk_stream(char *to, const char *from, int64_t size)
     memcpy(to, from, size);
 }
 
-void bulk_hand_over_long(char *to, const char *from, int64_t size, struct bulk_habit *habit)
+void bulk_hand_over_long(char *to, const char *from, int64_t size, struct bulk_habit *)
 {
-    (void)habit;
     memcpy(to, from, size);
 }
 

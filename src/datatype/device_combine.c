@@ -3,7 +3,7 @@
 #include "cuda/kernels.h"
 
 /* In both tables, zero stands for what the GPU lacks. */
-_Static_assert(CUDA_SWEEP == 0, "no element has the sweep as its kernel");
+static_assert(CUDA_SWEEP == 0, "no element has the sweep as its kernel");
 
 static const enum cuda_kernel kernel_of[KERNEL_ELEMENTS] = {
     [ELEMENT_INT8] = CUDA_COMBINE_S8,    [ELEMENT_INT16] = CUDA_COMBINE_S16,

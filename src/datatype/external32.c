@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "datatype/signature.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "only little-endian hosts are supported");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "only little-endian hosts are supported");
 
 struct cursor {
     unsigned char *native;

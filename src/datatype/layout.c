@@ -1,5 +1,6 @@
 #include "datatype/layout.h"
 
+#include <stdckdint.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -34,7 +35,7 @@ static bool continues(struct layout item, int64_t stride)
 {
     int64_t span;
     return item.node && !item.node->entries &&
-           !__builtin_mul_overflow(item.node->count, item.node->stride, &span) && span == stride;
+           !ckd_mul(&span, item.node->count, item.node->stride) && span == stride;
 }
 
 struct layout layout_repeat(struct layout item, int64_t count, int64_t stride)

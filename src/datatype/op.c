@@ -1,6 +1,5 @@
 #include "datatype/op.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 
 #include "base/memory.h"

@@ -3,4 +3,4 @@
 #include "diagnose/stall.h"
 
 /* Ends the job, given the stall of every rank, in rank order. */
-_Noreturn void deadlock_report(const struct stall *stalls);
+[[noreturn]] void deadlock_report(const struct stall *stalls);

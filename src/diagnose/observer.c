@@ -30,7 +30,7 @@ struct visit {
 /* This thread's outermost call. Inlined, each use of it would call the dynamic linker again. */
 static NEVER_INLINE struct visit *this_visit(void)
 {
-    static _Thread_local struct visit visit;
+    static thread_local struct visit visit;
     return &visit;
 }
 
@@ -79,7 +79,7 @@ static void describe(struct finding *finding, struct site site, const char *faul
                  "Call MPI from one thread, or ask MPI_Init_thread for MPI_THREAD_MULTIPLE.");
 }
 
-COLD static _Noreturn void end_for_overlap(struct site site, struct site other)
+[[noreturn]] COLD static void end_for_overlap(struct site site, struct site other)
 {
     struct finding finding;
     once_await_last_word();

@@ -31,7 +31,7 @@ struct trace {
     uintptr_t addresses[MAX_FRAMES];
 };
 
-static _Thread_local sigjmp_buf *volatile unwinding;
+static thread_local sigjmp_buf *volatile unwinding;
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argument)
 {
@@ -83,10 +83,9 @@ static void die_of(int signal_number)
     raise(signal_number);
 }
 
-static void on_crash(int signal_number, siginfo_t *info, void *context)
+static void on_crash(int signal_number, siginfo_t *info, void *)
 {
-    (void)context;
-    static _Thread_local volatile bool has_crashed;
+    static thread_local volatile bool has_crashed;
     if (unwinding)
         siglongjmp(*unwinding, 1);
     if (!has_crashed && getpid() == rank_process) {
@@ -115,9 +114,8 @@ static bool is_new_question(void)
     return true;
 }
 
-static void on_question(int signal_number, siginfo_t *info, void *context)
+static void on_question(int signal_number, siginfo_t *info, void *)
 {
-    (void)context;
     int saved_errno = errno;
     /* The kernel raises SIGURG for a socket's urgent data too. */
     if (getpid() == rank_process && (signal_number == SIGINT || info->si_code <= 0)) {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -207,7 +208,7 @@ int file_seek(const struct file *file, int64_t offset, int whence, int64_t *posi
             return error;
         target = view_end(&file->view, size);
     }
-    if (__builtin_add_overflow(target, offset, &target))
+    if (ckd_add(&target, target, offset))
         target = INT64_MAX;
     int error = check_reach(file, target);
     if (!error)

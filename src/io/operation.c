@@ -67,9 +67,8 @@ static int result(struct request *request, MPI_Status *status)
 }
 
 /* An access that has begun is past cancelling, and completes as usual. */
-static void cancel(struct request *request)
+static void cancel(struct request *)
 {
-    (void)request;
 }
 
 static void destroy(struct request *request)
@@ -116,9 +115,8 @@ void operation_run_alone(struct operation *operation)
     verdict_note(&operation->verdict, access_run(&operation->access));
 }
 
-static void end(struct operation *operation)
+static void end(struct operation *)
 {
-    (void)operation;
 }
 
 static void announce(struct operation *operation)

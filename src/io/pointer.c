@@ -38,9 +38,8 @@ static _Atomic int64_t *counter_of(const struct shared_pointer *pointer)
     return (_Atomic int64_t *)pointer->memory.start;
 }
 
-static bool send_answers(struct task *task)
+static bool send_answers(struct task *)
 {
-    (void)task;
     for (struct answer *answer; (answer = answers.first);) {
         if (!answer->op.buffer.type) {
             answer->op.buffer = buffer_of_bytes(&answer->before, sizeof answer->before);

@@ -1,8 +1,6 @@
 /* --map-by and --bind-to: which CPUs each of a host's ranks may use. */
 #pragma once
 
-#include <stdbool.h>
-
 /* A kind of hardware object: core, package and so on. */
 struct level;
 

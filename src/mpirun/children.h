@@ -1,7 +1,6 @@
 /* The processes that mpirun has started, in that order, and how far each has come. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 enum child_kind {

@@ -40,7 +40,7 @@ static void die_of_interrupt(void)
     sigprocmask(SIG_UNBLOCK, &interrupt, NULL);
 }
 
-static _Noreturn void stand_guard(pid_t supervisor, const sigset_t *signals)
+[[noreturn]] static void stand_guard(pid_t supervisor, const sigset_t *signals)
 {
     bool interrupted = false;
     int status;

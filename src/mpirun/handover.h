@@ -7,8 +7,8 @@
 
 #include "mpirun/layout.h"
 
-_Noreturn void hand_over(const struct options *options, const struct layout *layout,
-                         struct strings *environment);
+[[noreturn]] void hand_over(const struct options *options, const struct layout *layout,
+                            struct strings *environment);
 
 /* If these arguments are those of such a copy, returns the command line they carry; else NULL. */
 char **handed_over_command_line(char **arguments);

@@ -172,6 +172,7 @@ static struct strings slurm_host_names(void)
         return names;
     }
     /* scontrol reads the list from the same variable, so no shell sees it. */
+    // NOLINTNEXTLINE(bugprone-command-processor)
     FILE *scontrol = popen("scontrol show hostnames", "re");
     for (char line[UCHAR_MAX + 2]; scontrol && fgets(line, sizeof line, scontrol);)
         strings_add_split(&names, line, "\n");

@@ -1,8 +1,6 @@
 /* Lists of hosts: from --host, from a host file, or from a Slurm allocation. */
 #pragma once
 
-#include <stdbool.h>
-
 enum {
     MAX_RANKS = 65536,
     MAX_RANKS_PER_HOST = 1024,

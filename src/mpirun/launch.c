@@ -138,7 +138,7 @@ void launch_job(const struct options *options, const struct layout *layout,
                 struct strings *environment)
 {
     environment_add_one_host_defaults(environment);
-    leak_checkers_excuse_pmix(environment);
+    leak_checkers_excuse_libraries(environment);
     struct recipe *recipes = allocate(options->app_count, sizeof *recipes);
     for (int app = 0; app < options->app_count; app++)
         recipes[app] = make_recipe(options, app, environment, "");
@@ -184,7 +184,7 @@ void launch_remote_rank(const struct options *options, const struct layout *layo
     struct recipe recipe =
         make_recipe(options, layout->app_of_rank[numbers.rank], environment, place);
     environment_set_rank(&recipe.environment, &numbers);
-    leak_checkers_excuse_pmix(&recipe.environment);
+    leak_checkers_excuse_libraries(&recipe.environment);
 
     struct output_style style = output_style_of(options, layout->size);
     style.remote = true;

@@ -8,9 +8,9 @@ void launch_check_programs(const struct options *options, const struct layout *l
                            const struct strings *environment);
 
 /* Runs a job that lies wholly on this host, under mpirun's own PMIx server. */
-_Noreturn void launch_job(const struct options *options, const struct layout *layout,
-                          struct strings *environment);
+[[noreturn]] void launch_job(const struct options *options, const struct layout *layout,
+                             struct strings *environment);
 
 /* Runs the one rank for which a runtime has started mpirun, under that runtime's PMIx server. */
-_Noreturn void launch_remote_rank(const struct options *options, const struct layout *layout,
-                                  const struct strings *environment);
+[[noreturn]] void launch_remote_rank(const struct options *options, const struct layout *layout,
+                                     const struct strings *environment);

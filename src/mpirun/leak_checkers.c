@@ -11,6 +11,9 @@
  * is the program's own buffer, where a suppression would hide an overrun too. */
 #define UNSET_BYTES_IN(argument) "{\nUCX\nMemcheck:Param\n" argument "\n...\nobj:*/libuct.so*\n}\n"
 
+/* glibc reads "$ORIGIN" a word at a time, as hwloc's plug-ins load a C++ library that has one. */
+#define WORD_READ_IN_LOADER "{\nld.so\nMemcheck:Addr8\nfun:strncmp\nfun:is_dst\n}\n"
+
 static const struct {
     const char *variable;
     const char *option; /* that takes a file */
@@ -19,10 +22,11 @@ static const struct {
     {"LSAN_OPTIONS", "print_suppressions=0 suppressions=", "leak:libpmix.so\n"},
     {"VALGRIND_OPTS", "--suppressions=",
      "{\nPMIx\nMemcheck:Leak\n...\nobj:*/libpmix.so*\n}\n" UNSET_BYTES_IN("socketcall.sendto(msg)")
-         UNSET_BYTES_IN("sendmsg(msg.msg_iov[0])") UNSET_BYTES_IN("sendmsg(msg.msg_iov[1])")},
+         UNSET_BYTES_IN("sendmsg(msg.msg_iov[0])") UNSET_BYTES_IN("sendmsg(msg.msg_iov[1])")
+             WORD_READ_IN_LOADER},
 };
 
-void leak_checkers_excuse_pmix(struct strings *environment)
+void leak_checkers_excuse_libraries(struct strings *environment)
 {
     for (size_t i = 0; i < COUNT_OF(checkers); i++) {
         /* It stays open, and so has a name under /proc, for as long as the job runs. */

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -29,7 +29,7 @@ bin_mpirun_SOURCES = \
 	src/mpirun/wire.c src/mpirun/wire.h \
 	src/mpirun/main.c src/base/text_file.c \
 	src/boot/cpu_quota.c $(finding_sources) src/boot/shortage.c
-bin_mpirun_CPPFLAGS = $(AM_CPPFLAGS) $(PMIX_CFLAGS) $(HWLOC_CFLAGS) $(LIBDW_CFLAGS)
+bin_mpirun_CPPFLAGS = $(AM_CPPFLAGS) $(PMIX_CFLAGS) $(HWLOC_CFLAGS) $(LIBDW_CFLAGS) --embed-dir=.
 bin_mpirun_LDFLAGS = -pthread
 bin_mpirun_LDADD = $(PMIX_LIBS) $(HWLOC_LIBS) -ldl
 

@@ -96,7 +96,7 @@ struct parser {
     bool print_config;
 };
 
-static _Noreturn void print_help(void)
+[[noreturn]] static void print_help(void)
 {
     printf("Usage: %s [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM ...]\n"
            "Starts the ranks of an MPI job.\n\n",

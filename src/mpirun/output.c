@@ -164,7 +164,8 @@ static void put_tagged(const struct stream *stream, size_t length)
     char *tagged;
     size_t tagged_length;
     FILE *memory = open_memstream(&tagged, &tagged_length);
-    must(memory ? 0 : -1, "tag the output");
+    if (!memory)
+        die_of_errno("tag the output");
     bool continues_line = stream->sink->open_line == stream;
     for (const char *line = stream->held, *end = line + length, *next; line < end; line = next) {
         next = end_of_line(line, end);

@@ -4,8 +4,6 @@
  * would any program, but not mpirun's answer to a signal, a failure or the time limit. */
 #pragma once
 
-#include <stdbool.h>
-
 struct output_style {
     bool tagged;           /* each line starts with "[RANK] " */
     bool grouped;          /* a rank's output waits for that of all lower ranks */

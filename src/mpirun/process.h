@@ -1,7 +1,6 @@
 /* Starting processes, and leaving none behind. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 struct process {

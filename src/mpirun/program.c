@@ -95,7 +95,8 @@ char *program_find(const char *name, const char *directory, const char *search_p
 void program_add_sibling(struct strings *command, const char *name)
 {
     char *self = realpath("/proc/self/exe", NULL);
-    must(self ? 0 : -1, "find mpirun's own folder through /proc/self/exe");
+    if (!self)
+        die_of_errno("find mpirun's own folder through /proc/self/exe");
     strings_addf(command, "%s/%s", dirname(self), name);
     free(self);
 }

@@ -37,7 +37,8 @@ static struct journal *map_journal(int file, int size, int64_t events)
     struct journal *journal =
         mmap(NULL, journal_size(size, events), PROT_READ | PROT_WRITE,
              file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED, file, 0);
-    must(journal == MAP_FAILED ? -1 : 0, "make room for the ranks' records");
+    if (journal == MAP_FAILED)
+        die_of_errno("make room for the ranks' records");
     APPEND(journal->version, JOURNAL_VERSION);
     journal->job_size = size;
     journal->event_capacity = events;
@@ -209,7 +210,8 @@ struct recording_outcome recording_finish(int status, const char *report)
 
     size_t length;
     FILE *messages = open_memstream(&outcome.message, &length);
-    must(messages ? 0 : -1, "make the profile");
+    if (!messages)
+        die_of_errno("make the profile");
     if (run.recorded_ranks == 0)
         fprintf(messages, "%s: nothing was recorded, since no rank got through MPI_Init\n",
                 program_invocation_short_name);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Puts lines that start with "[RANK] " in rank order, each rank's as they came, and all other

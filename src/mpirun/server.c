@@ -42,17 +42,13 @@ bool server_next_event(struct server_event *event)
     return read(event_pipe[0], event, sizeof *event) == sizeof *event;
 }
 
-static pmix_status_t on_connect(const pmix_proc_t *proc, void *object, pmix_op_cbfunc_t done,
-                                void *context)
+static pmix_status_t on_connect(const pmix_proc_t *proc, void *, pmix_op_cbfunc_t, void *)
 {
-    (void)object, (void)done, (void)context;
     return post((struct server_event){.kind = RANK_JOINED, .rank = (int)proc->rank});
 }
 
-static pmix_status_t on_finalize(const pmix_proc_t *proc, void *object, pmix_op_cbfunc_t done,
-                                 void *context)
+static pmix_status_t on_finalize(const pmix_proc_t *proc, void *, pmix_op_cbfunc_t, void *)
 {
-    (void)object, (void)done, (void)context;
     return post((struct server_event){.kind = RANK_FINALIZED, .rank = (int)proc->rank});
 }
 

@@ -16,4 +16,4 @@ void supervise_watch_server(int event_fd);
  * messages. Returns false if it cannot start, or the job has been interrupted. */
 bool supervise_start(enum child_kind kind, const char *name, int rank, struct process *process);
 
-_Noreturn void supervise_to_the_end(void);
+[[noreturn]] void supervise_to_the_end(void);

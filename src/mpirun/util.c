@@ -49,12 +49,10 @@ void die(int status, const char *format, ...)
     exit(status);
 }
 
-int must(int result, const char *action)
+void die_of_errno(const char *action)
 {
-    if (result < 0)
-        die(STATUS_LAUNCH_FAILED, "cannot %s: %s%s", action, strerror(errno),
-            shortage_advice(strerror(errno)));
-    return result;
+    die(STATUS_LAUNCH_FAILED, "cannot %s: %s%s", action, strerror(errno),
+        shortage_advice(strerror(errno)));
 }
 
 int status_of_exec_error(int error)

@@ -1,7 +1,6 @@
 /* Messages, allocation and string lists, for mpirun and mpicc. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,10 +19,16 @@ enum {
 
 /* One line on stderr, after the program's name. */
 void note(const char *format, ...) PRINTF_LIKE(1);
-_Noreturn void die(int status, const char *format, ...) PRINTF_LIKE(2);
+[[noreturn]] void die(int status, const char *format, ...) PRINTF_LIKE(2);
+[[noreturn]] void die_of_errno(const char *action);
 
 /* Ends the program, naming the action and errno, if a system call returned a negative result. */
-int must(int result, const char *action);
+static inline int must(int result, const char *action)
+{
+    if (result < 0)
+        die_of_errno(action);
+    return result;
+}
 
 /* The status for a program that exec refused with this errno. */
 int status_of_exec_error(int error);

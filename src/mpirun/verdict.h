@@ -25,4 +25,4 @@ void verdict_file(void);
 void verdict_print(void);
 
 /* Finishes the profile or the timeline, prints the cause, and exits. */
-_Noreturn void verdict_deliver(void);
+[[noreturn]] void verdict_deliver(void);

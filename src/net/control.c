@@ -12,10 +12,9 @@ static struct letter {
     size_t size;
 } *oldest, **end = &oldest;
 
-static ucs_status_t on_arrival(void *argument, const void *header, size_t header_size, void *data,
-                               size_t size, const ucp_am_recv_param_t *param)
+static ucs_status_t on_arrival(void *, const void *, size_t, void *data, size_t size,
+                               const ucp_am_recv_param_t *)
 {
-    (void)argument, (void)header, (void)header_size, (void)param;
     *end = memory_copy(&(struct letter){NULL, memory_copy(data, size, 1), size}, 1, sizeof **end);
     end = &(*end)->next;
     worker.control_events++;

@@ -23,7 +23,7 @@ enum reach {
 };
 
 struct crate {
-    _Alignas(CACHE_LINE) atomic_bool is_full;
+    alignas(CACHE_LINE) atomic_bool is_full;
     struct slab_place place;
     char note[NET_NOTE_SIZE];
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define asm __asm__ /* which UCX 1.22 uses here, although C11 lacks it */
+#define asm __asm__ /* which UCX 1.22 uses here, although ISO C lacks it */
 #include <ucs/debug/log_def.h>
 
 #include "base/error.h"
@@ -33,11 +33,10 @@ static const char *without_full_stop(char *text)
     return text;
 }
 
-static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *function,
-                                ucs_log_level_t level, const ucs_log_component_config_t *component,
-                                const char *format, va_list arguments)
+static ucs_log_func_rc_t on_log(const char *, unsigned, const char *, ucs_log_level_t level,
+                                const ucs_log_component_config_t *, const char *format,
+                                va_list arguments)
 {
-    (void)file, (void)line, (void)function, (void)component;
     if (level != UCS_LOG_LEVEL_ERROR && level != UCS_LOG_LEVEL_WARN)
         return UCS_LOG_FUNC_RC_CONTINUE;
     if (ignoring)

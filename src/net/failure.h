@@ -5,7 +5,6 @@
 #pragma once
 
 #include <stdatomic.h>
-#include <stdbool.h>
 
 #include <ucs/type/status.h>
 
@@ -23,7 +22,7 @@ void failure_ignore(bool ignore);
 /* For callbacks. The next failure_check() reports it. */
 COLD void failure_record(ucs_status_t status, int peer);
 
-COLD _Noreturn void failure_report(ucs_status_t status, const char *action, int peer);
+[[noreturn]] COLD void failure_report(ucs_status_t status, const char *action, int peer);
 
 static inline void failure_check(void)
 {

@@ -4,7 +4,6 @@
 #include <ifaddrs.h>
 #include <net/if_arp.h>
 #include <netinet/in.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -78,6 +77,8 @@ uint32_t interface_route(uint32_t address)
         .sin_family = AF_INET, .sin_port = htons(1), .sin_addr.s_addr = htonl(address)};
     socklen_t size = sizeof end;
     int probe = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (probe < 0)
+        return 0;
     bool routed = connect(probe, (struct sockaddr *)&end, size) == 0 &&
                   getsockname(probe, (struct sockaddr *)&end, &size) == 0;
     close(probe);

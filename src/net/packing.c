@@ -9,9 +9,8 @@ struct packing packing;
 
 static struct bulk_habit segment_habit;
 
-static void *start_pack(void *context, const void *op, size_t count)
+static void *start_pack(void *context, const void *op, size_t)
 {
-    (void)count;
     ((struct net_op *)op)->staging = NULL;
     ((struct net_op *)op)->note_size = (int)(intptr_t)context;
     return (void *)op;

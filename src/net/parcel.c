@@ -25,7 +25,7 @@
 #define IN_USE (-1)
 
 struct parcel {
-    _Alignas(CACHE_LINE) atomic_int last_receiver; /* a local rank, or IN_USE */
+    alignas(CACHE_LINE) atomic_int last_receiver; /* a local rank, or IN_USE */
     atomic_int capacity;
     _Atomic int64_t filled; /* bytes of data */
     int64_t place;          /* among the areas */

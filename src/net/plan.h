@@ -1,7 +1,6 @@
 /* What to ask of UCX, derived from the shape of the job. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -11,8 +11,8 @@
 
 /* A sender arms and then looks, and a receiver signs and then looks, so one sees the other. */
 static struct book {
-    _Alignas(CACHE_LINE) atomic_bool is_armed;
-    _Alignas(CACHE_LINE) _Atomic uint64_t signatures[WORDS];
+    alignas(CACHE_LINE) atomic_bool is_armed;
+    alignas(CACHE_LINE) _Atomic uint64_t signatures[WORDS];
 } *books;
 
 static struct net_op *sends[PER_RANK];

@@ -36,10 +36,9 @@ static void track(struct net_op *op, int rank, ucs_status_ptr_t request)
         op->state = NET_DONE;
 }
 
-static ucs_status_t on_message(void *argument, const void *header, size_t header_size, void *data,
-                               size_t size, const ucp_am_recv_param_t *param)
+static ucs_status_t on_message(void *, const void *header, size_t, void *data, size_t size,
+                               const ucp_am_recv_param_t *)
 {
-    (void)argument, (void)header_size, (void)param;
     listeners[*(const uint8_t *)header](data, size);
     worker.completions++;
     return UCS_OK;

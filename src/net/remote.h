@@ -50,6 +50,7 @@ void remote_get(struct net_op *op, struct remote_memory *memory, uint64_t addres
 
 /* Not the bitwise ones: in Debian 12's UCX, `self` and shared memory take their operand as 0. */
 enum remote_operation {
+    REMOTE_LACKS_IT = -1,
     REMOTE_ADD,
     REMOTE_SWAP,
     REMOTE_SWAP_IF_EQUAL, /* to the operand; `previous` holds the new value at first */

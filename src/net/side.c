@@ -27,10 +27,8 @@ static void on_sent(void *request, ucs_status_t status, void *op)
     ucp_request_free(request);
 }
 
-static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
-                        void *op)
+static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *, void *op)
 {
-    (void)info;
     on_sent(request, status, op);
 }
 

@@ -17,7 +17,7 @@ void tickets_open(void)
 {
     ucp_context_attr_t attributes = {.field_mask = UCP_ATTR_FIELD_REQUEST_SIZE};
     failure_require(ucp_context_query(worker.context, &attributes), "start UCX");
-    request_size = ROUND_UP(attributes.request_size, _Alignof(max_align_t));
+    request_size = ROUND_UP(attributes.request_size, alignof(max_align_t));
 }
 
 void tickets_close(void)

@@ -11,7 +11,7 @@
 
 #define SERIAL_LIMIT ((UINT64_C(1) << 28) - 1)
 
-_Static_assert(NET_MAX_EAGER <= UINT16_MAX, "a voucher must have room for the size");
+static_assert(NET_MAX_EAGER <= UINT16_MAX, "a voucher must have room for the size");
 
 struct deposit {
     size_t voucher;
@@ -28,18 +28,16 @@ static int compare(const void *one, const void *other)
     return ORDER(a, b);
 }
 
-static ucs_status_t on_deposit(void *argument, const void *header, size_t header_size, void *data,
-                               size_t size, const ucp_am_recv_param_t *param)
+static ucs_status_t on_deposit(void *, const void *, size_t, void *data, size_t size,
+                               const ucp_am_recv_param_t *)
 {
-    (void)argument, (void)header, (void)header_size, (void)param;
     if (!tsearch(memory_copy(data, size, 1), &deposits, compare))
         error_fatal("out of memory: cannot keep an early message");
     return UCS_OK;
 }
 
-static void *start_pack(void *context, const void *buffer, size_t count)
+static void *start_pack(void *, const void *, size_t count)
 {
-    (void)context, (void)buffer;
     return (void *)count;
 }
 
@@ -48,9 +46,8 @@ static size_t packed_size(void *state)
     return (size_t)state;
 }
 
-static void finish(void *state)
+static void finish(void *)
 {
-    (void)state;
 }
 
 void vouchers_open(void)

@@ -61,10 +61,9 @@ void worker_listen(enum active_message kind, ucp_am_recv_callback_t handler)
     failure_require(ucp_worker_set_am_recv_handler(worker.ucp, &param), "set up a UCX worker");
 }
 
-static ucs_status_t on_wake(void *argument, const void *header, size_t header_size, void *data,
-                            size_t size, const ucp_am_recv_param_t *param)
+static ucs_status_t on_wake(void *, const void *, size_t, void *, size_t,
+                            const ucp_am_recv_param_t *)
 {
-    (void)argument, (void)header, (void)header_size, (void)data, (void)size, (void)param;
     return UCS_OK;
 }
 
@@ -94,9 +93,8 @@ char *worker_dump(void (*print)(FILE *stream))
     return dump;
 }
 
-static void on_endpoint_failure(void *rank, ucp_ep_h endpoint, ucs_status_t status)
+static void on_endpoint_failure(void *rank, ucp_ep_h, ucs_status_t status)
 {
-    (void)endpoint;
     failure_record(status, (int)(intptr_t)rank);
 }
 

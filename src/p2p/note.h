@@ -27,7 +27,7 @@ struct note {
     char location[40];
 };
 
-_Static_assert(sizeof(struct note) == NET_NOTE_SIZE, "net/ carries it");
+static_assert(sizeof(struct note) == NET_NOTE_SIZE, "net/ carries it");
 
 /* For the call in progress. */
 void note_write(struct note *note, const struct buffer *data);

@@ -28,9 +28,8 @@ static int outcome(int result, const char *which)
                   : result;
 }
 
-static int start(struct request *request)
+static int start(struct request *)
 {
-    (void)request;
     return MPI_SUCCESS;
 }
 

@@ -8,7 +8,7 @@
 #include "net/net.h"
 
 static struct {
-    _Alignas(CACHE_LINE) atomic_int asleep;
+    alignas(CACHE_LINE) atomic_int asleep;
     struct presence ranks[];
 } *shared;
 

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <sys/types.h>
 
 #include "base/compiler.h"
@@ -14,10 +13,10 @@
 #define PRESENCE_NOBODY (-1)
 
 struct presence {
-    _Alignas(CACHE_LINE) atomic_int watchers; /* ranks asleep until this one stores something */
-    atomic_int watching;                      /* the rank that this one sleeps on, plus 1 */
+    alignas(CACHE_LINE) atomic_int watchers; /* ranks asleep until this one stores something */
+    atomic_int watching;                     /* the rank that this one sleeps on, plus 1 */
     /* Hints for waiting well when cores are short. A wrong one costs only time. */
-    _Alignas(CACHE_LINE) atomic_bool has_work;
+    alignas(CACHE_LINE) atomic_bool has_work;
     atomic_bool is_away;      /* it has given up its core */
     atomic_int awaits;        /* the peer of its latest wait */
     _Atomic int64_t brisk_at; /* see progress/homing.h */

@@ -1,8 +1,6 @@
 /* Progress: everything that moves on while the program is inside MPI. */
 #pragma once
 
-#include <stdbool.h>
-
 /* Work that needs more than the network's own progress, such as serving a window. */
 struct task {
     /* Returns true when the task is finished, and may then have freed it. */

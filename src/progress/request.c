@@ -8,9 +8,8 @@ static struct request *orphans;
 static size_t orphan_count;
 static size_t orphan_limit;
 
-int request_empty_result(struct request *request, MPI_Status *status)
+int request_empty_result(struct request *, MPI_Status *status)
 {
-    (void)request;
     status_fill_empty(status);
     return MPI_SUCCESS;
 }

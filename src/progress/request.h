@@ -1,8 +1,6 @@
 /* Requests: what all nonblocking and persistent operations have in common. */
 #pragma once
 
-#include <stdbool.h>
-
 #include <mpi.h>
 
 #include "base/handle.h"

@@ -1,7 +1,6 @@
 /* The fields of MPI_Status that are ours. */
 #pragma once
 
-#include <stdbool.h>
 #include <string.h>
 
 #include <mpi.h>

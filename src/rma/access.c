@@ -1,6 +1,7 @@
 #include "rma/access.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 
 #include "base/error.h"
 #include "rma/epoch.h"
@@ -14,18 +15,17 @@ static bool place(const struct access *access, struct buffer *target, struct ran
     const struct shape *shape = &access->target.type->shape;
     int64_t reach = (access->target.count - 1) * access->target.type->extent;
     int64_t offset;
-    if (__builtin_mul_overflow(access->displacement, access->window->peers[access->rank].disp_unit,
-                               &offset))
+    if (ckd_mul(&offset, access->displacement, access->window->peers[access->rank].disp_unit))
         return false;
     *target = access->target;
     target->base = (void *)offset;
     if (buffer_is_dense(target))
-        return !__builtin_add_overflow(offset, shape->layout.offset, &span->first) &&
-               !__builtin_add_overflow(span->first, buffer_size(target), &span->end);
-    return !__builtin_add_overflow(offset, shape->true_lower.at, &span->first) &&
-           !__builtin_add_overflow(span->first, MIN(reach, 0), &span->first) &&
-           !__builtin_add_overflow(offset, shape->true_upper.at, &span->end) &&
-           !__builtin_add_overflow(span->end, MAX(reach, 0), &span->end);
+        return !ckd_add(&span->first, offset, shape->layout.offset) &&
+               !ckd_add(&span->end, span->first, buffer_size(target));
+    return !ckd_add(&span->first, offset, shape->true_lower.at) &&
+           !ckd_add(&span->first, span->first, MIN(reach, 0)) &&
+           !ckd_add(&span->end, offset, shape->true_upper.at) &&
+           !ckd_add(&span->end, span->end, MAX(reach, 0));
 }
 
 /* Only its owner knows the range of a dynamic window. */

@@ -36,7 +36,7 @@ static char *packed_piece(const struct buffer *buffer, int64_t from, int64_t len
 static void combine(const struct action *action, const struct buffer *target,
                     const struct buffer *operand)
 {
-    _Alignas(CACHE_LINE) char small[16 * KIB];
+    alignas(CACHE_LINE) char small[16 * KIB];
     int64_t size = buffer_size(operand);
     bool on_gpu = target->gpu || operand->gpu;
     int64_t most = on_gpu ? MIN(size, 8 * MIB) : (int64_t)sizeof small / 2;

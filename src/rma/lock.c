@@ -56,9 +56,8 @@ static void await_change(const struct peer *target, const _Atomic uint64_t *word
         wait_step(&wait);
 }
 
-static void count_nudge(const void *message, size_t size)
+static void count_nudge(const void *, size_t)
 {
-    (void)message, (void)size;
     nudges++;
 }
 

@@ -1,6 +1,7 @@
 #include "rma/regions.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -29,7 +30,7 @@ int regions_attach(struct regions *regions, const void *base, int64_t size)
         return MPI_SUCCESS;
     }
     struct range span = {.first = (intptr_t)base};
-    if (__builtin_add_overflow(span.first, size, &span.end))
+    if (ckd_add(&span.end, span.first, size))
         return error_set(MPI_ERR_SIZE, "size = %" PRId64 " is more than any memory holds", size);
     size_t at = first_beyond(regions, span.first);
     if (at < regions->count && regions->spans[at].first < span.end)

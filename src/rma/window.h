@@ -10,9 +10,9 @@
 
 /* The words of one rank's locks, in its host's segment. lock.c explains them. */
 struct lock_words {
-    _Alignas(CACHE_LINE) _Atomic uint64_t requests;
+    alignas(CACHE_LINE) _Atomic uint64_t requests;
     _Atomic uint64_t releases;
-    _Alignas(CACHE_LINE) _Atomic uint64_t turns;
+    alignas(CACHE_LINE) _Atomic uint64_t turns;
     uint64_t sleepers[]; /* a bit for each rank, if the window spans hosts */
 };
 

@@ -5,8 +5,6 @@
 
 #include "datatype/survey.h"
 
-#define NO_SUCH_ATOMIC (-1)
-
 enum word_rule words_choose_rule(const struct win *window)
 {
     if (!window->exposed_data.key)
@@ -35,7 +33,7 @@ int words_size_in(const struct access *access)
     }
 }
 
-static int atomic_for(const struct action *action)
+static enum remote_operation atomic_for(const struct action *action)
 {
     switch (action->effect) {
     case EFFECT_NONE:
@@ -45,7 +43,7 @@ static int atomic_for(const struct action *action)
     case EFFECT_SWAP_IF_EQUAL:
         return REMOTE_SWAP_IF_EQUAL;
     default:
-        return action->operation == KERNEL_SUM ? REMOTE_ADD : NO_SUCH_ATOMIC;
+        return action->operation == KERNEL_SUM ? REMOTE_ADD : REMOTE_LACKS_IT;
     }
 }
 
@@ -54,7 +52,7 @@ bool words_suit(const struct access *access, struct range span)
     const struct peer *peer = &access->window->peers[access->rank];
     int size = words_size_in(access);
     if (!size || buffer_size(&access->target) != size || range_size(span) != size ||
-        (peer->base_address + span.first) % size || atomic_for(&access->action) == NO_SUCH_ATOMIC)
+        (peer->base_address + span.first) % size || atomic_for(&access->action) == REMOTE_LACKS_IT)
         return false;
     if (!access->action.fetches) /* an emulated atomic is answered, and a command is not */
         return peer->word_rule == WORDS_BY_ATOMICS_ONLY;

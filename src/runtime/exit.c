@@ -11,9 +11,8 @@ static void (*finalize_hook)(void);
 static pid_t rank_process;
 static bool exits_successfully;
 
-static void note_status(int status, void *unused)
+static void note_status(int status, void *)
 {
-    (void)unused;
     exits_successfully = status == EXIT_SUCCESS;
 }
 

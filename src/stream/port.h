@@ -9,8 +9,6 @@
  */
 #pragma once
 
-#include <stdbool.h>
-
 #include "cuda/context.h"
 #include "datatype/buffer.h"
 

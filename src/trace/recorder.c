@@ -21,8 +21,8 @@ struct recorder recorder;
 
 static size_t mapped_size;
 static int open_calls;
-static _Thread_local int depth;
-static _Thread_local struct journal_call *own_call;
+static thread_local int depth;
+static thread_local struct journal_call *own_call;
 
 static struct journal *map_journal(const char *path)
 {

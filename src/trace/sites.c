@@ -23,9 +23,8 @@ struct search {
     const char *name;
 };
 
-static int holds_address(struct dl_phdr_info *module, size_t size, void *argument)
+static int holds_address(struct dl_phdr_info *module, size_t, void *argument)
 {
-    (void)size;
     struct search *search = argument;
     for (const ElfW(Phdr) *part = module->dlpi_phdr; part < module->dlpi_phdr + module->dlpi_phnum;
          part++) {

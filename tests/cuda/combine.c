@@ -109,9 +109,8 @@ static void test_first_use_in_a_capture(void)
     gpu_free(term);
 }
 
-static void users_function(void *in, void *inout, int *count, MPI_Datatype *type)
+static void users_function(void *, void *, int *, MPI_Datatype *)
 {
-    (void)in, (void)inout, (void)count, (void)type;
 }
 
 static void test_refusals(void)

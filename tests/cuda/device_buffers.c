@@ -67,9 +67,8 @@ static void collectives(int count)
     EXPECT_EQ(*gpu_read_ints(all + count - 1, 1), sum);
 }
 
-static void add_ints(void *in, void *inout, int *length, MPI_Datatype *type)
+static void add_ints(void *in, void *inout, int *length, MPI_Datatype *)
 {
-    (void)type;
     for (int i = 0; i < *length; i++)
         ((int *)inout)[i] += ((int *)in)[i];
 }

@@ -113,9 +113,8 @@ static void test_what_a_capture_forbids(void)
 
 static _Atomic int releases;
 
-static void count_release(void *unused)
+static void count_release(void *)
 {
-    (void)unused;
     releases++;
 }
 

@@ -7,17 +7,17 @@ need ptxas
 toolkit=${CUDA_HOME:-$(dirname "$(realpath "$(command -v ptxas)")")/..}
 [ -f "$toolkit/include/cudaTypedefs.h" ] || skip "needs the CUDA toolkit's headers"
 headers=("$SOURCE_DIR/src/cuda/abi.h" "$SOURCE_DIR/tests/cuda/abi.h")
-flags=(-std=c11 "-I$SOURCE_DIR/include" "-I$SOURCE_DIR/src" "-I$SOURCE_DIR/tests/cuda")
+flags=(-std=c23 "-I$SOURCE_DIR/include" "-I$SOURCE_DIR/src" "-I$SOURCE_DIR/tests/cuda")
 
 # Compiles the assertions on standard input, of which there are at least so many.
 expect_to_hold() { # COUNT
     cat >assertions.c
-    [ "$(grep -c _Static_assert assertions.c)" -ge "$1" ] || fail "too few assertions"
+    [ "$(grep -c static_assert assertions.c)" -ge "$1" ] || fail "too few assertions"
     cc "${flags[@]}" -isystem "$toolkit/include" -include cudaTypedefs.h -fsyntax-only assertions.c
 }
 
 test_constants_have_the_toolkits_values() {
-    sed -nE 's/^ +(CU[A-Z_]+) = ([0-9]+),$/_Static_assert(\1 == \2, "\1");/p' "${headers[@]}" |
+    sed -nE 's/^ +(CU[A-Z_]+) = ([0-9]+),$/static_assert(\1 == \2, "\1");/p' "${headers[@]}" |
         expect_to_hold 50
 }
 
@@ -28,10 +28,10 @@ our_types() {
 
 test_structures_have_the_toolkits_layouts() {
     { our_types && cat <<'END'; } | expect_to_hold 3
-#define SAME(ours, theirs) (sizeof(ours) == sizeof(theirs) && _Alignof(ours) == _Alignof(theirs))
-_Static_assert(SAME(struct cuda_uuid, CUuuid), "");
-_Static_assert(SAME(struct cuda_ipc_handle, CUipcMemHandle), "");
-_Static_assert(SAME(struct cuda_update_result, CUgraphExecUpdateResultInfo), "");
+#define SAME(ours, theirs) (sizeof(ours) == sizeof(theirs) && alignof(ours) == alignof(theirs))
+static_assert(SAME(struct cuda_uuid, CUuuid));
+static_assert(SAME(struct cuda_ipc_handle, CUipcMemHandle));
+static_assert(SAME(struct cuda_update_result, CUgraphExecUpdateResultInfo));
 END
 }
 
@@ -55,7 +55,7 @@ ALL_FUNCTIONS(OUR_TYPE)
 typedef cuda_lookup our_cuGetProcAddress;
 END
         for name in cuGetProcAddress $(sed -nE 's/^ +X\((cu\w+),.*/\1/p' "${headers[@]}"); do
-            echo "_Static_assert(__builtin_types_compatible_p(our_$name *, $(type_of "$name")), \"$name\");"
+            echo "static_assert(__builtin_types_compatible_p(our_$name *, $(type_of "$name")), \"$name\");"
         done
     } | expect_to_hold 60
 }

@@ -254,7 +254,7 @@ SCENE(unusual_variables)
         int whole;
         float real;
     } either = {0};
-    _Alignas(double) char storage[32] = "";
+    alignas(double) char storage[32] = "";
     double _Complex waves[2] = {0};
     enum {
         RED
@@ -274,7 +274,7 @@ SCENE(unusual_variables)
     /* Separate variables in one type, as textbooks do it. */
     double low = 0, high = 0;
     int steps = 0;
-    MPI_Aint places[3] = {0, (char *)&high - (char *)&low, (char *)&steps - (char *)&low};
+    MPI_Aint places[3] = {0, (MPI_Aint)&high - (MPI_Aint)&low, (MPI_Aint)&steps - (MPI_Aint)&low};
     MPI_Datatype three;
     MPI_Type_create_struct(3, (int[]){1, 1, 1}, places,
                            (MPI_Datatype[]){MPI_DOUBLE, MPI_DOUBLE, MPI_INT}, &three);

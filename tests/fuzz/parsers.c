@@ -26,22 +26,20 @@ static size_t file_size;
 
 /* Stand-ins. The build renames exit(), fopen() and setenv() to the first three. */
 
-_Noreturn void fuzz_exit(int status)
+[[noreturn]] void fuzz_exit(int status)
 {
     if (status != EXIT_SUCCESS && status != STATUS_USAGE)
         abort();
     longjmp(refusal, 1);
 }
 
-FILE *fuzz_fopen(const char *path, const char *mode)
+FILE *fuzz_fopen(const char *, const char *)
 {
-    (void)path, (void)mode;
     return fmemopen(file_content, file_size, "r");
 }
 
-int fuzz_setenv(const char *name, const char *value, int overwrite)
+int fuzz_setenv(const char *, const char *, int)
 {
-    (void)name, (void)value, (void)overwrite;
     return 0;
 }
 
@@ -50,33 +48,29 @@ bool finding_file_create(void)
     return true;
 }
 
-void error_fatal(const char *format, ...)
+void error_fatal(const char *, ...)
 {
-    (void)format;
     longjmp(refusal, 1);
 }
 
-int cpu_quota(const char *root)
+int cpu_quota(const char *)
 {
-    (void)root;
     return CPU_QUOTA_NONE;
 }
 
 /* The parsers leave their memory to the end of the process, so a run's is freed for them. */
 static void *allocations[1 << 20];
 static size_t allocation_count;
-static _Thread_local bool is_recording;
+static thread_local bool is_recording;
 
-static void on_malloc(const volatile void *memory, size_t size)
+static void on_malloc(const volatile void *memory, size_t)
 {
-    (void)size;
     if (is_recording && allocation_count < COUNT_OF(allocations))
         allocations[allocation_count++] = (void *)memory;
 }
 
-static void on_free(const volatile void *memory)
+static void on_free(const volatile void *)
 {
-    (void)memory;
 }
 
 static void free_what_is_left(void)
@@ -152,9 +146,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 }
 
 /* What is made once and kept, stdout's buffer and hwloc's topology, is made before any run. */
-int LLVMFuzzerInitialize(int *argc, char ***argv)
+int LLVMFuzzerInitialize(int *, char ***)
 {
-    (void)argc, (void)argv;
     setvbuf(stdout, NULL, _IONBF, 0);
     putenv("HWLOC_SYNTHETIC=package:2 core:4 pu:2");
     putenv("HWLOC_PLUGINS_PATH=");

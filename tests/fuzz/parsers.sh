@@ -2,7 +2,7 @@
 # Builds parsers.c with libFuzzer and the sanitizers, and runs it from the lines of `seeds`.
 # shellcheck source=tests/load/lib.sh
 . "$SOURCE_DIR/tests/load/lib.sh"
-need clang
+need clang-22
 
 sources=("$SOURCE_DIR"/src/{base/settings,boot/shortage,net/plan}.c
     "$SOURCE_DIR"/src/mpirun/{binding,elf,hosts,layout,options,program,util}.c)
@@ -10,7 +10,7 @@ sources=("$SOURCE_DIR"/src/{base/settings,boot/shortage,net/plan}.c
 build() {
     local flags
     read -ra flags <<<"$(pkg-config --cflags --libs hwloc)"
-    clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+    clang-22 -std=c23 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
         -D_GNU_SOURCE -Dexit=fuzz_exit -Dfopen=fuzz_fopen -Dsetenv=fuzz_setenv \
         "-I$SOURCE_DIR"/{include,src} "-I$BUILD_DIR" "$SOURCE_DIR/tests/fuzz/parsers.c" \
         "${sources[@]}" "${flags[@]}" -o parsers

@@ -1,7 +1,6 @@
 /* An MPI program that plays the scene its first argument names, for the launch tests. */
 #include <mpi.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -175,7 +174,7 @@ static void fork_a_child(void)
 
 static void run_a_command(void)
 {
-    require(system(arguments[0]) == 0, "the command");
+    require(system(arguments[0]) == 0, "the command"); // NOLINT(bugprone-command-processor)
     pass_messages();
 }
 

@@ -109,7 +109,7 @@ if command -v cmake >/dev/null; then
     test_cmake() {
         cp "$ring" .
         cat >CMakeLists.txt <<'CMAKE'
-cmake_minimum_required(VERSION 3.10)
+cmake_minimum_required(VERSION 4.4)
 project(ring C CXX)
 find_package(MPI REQUIRED)
 add_executable(ring ring.c)

@@ -36,8 +36,9 @@ test_headers_are_clean() {
     { echo '#include <mpi-ext.h>' && echo 'void use(void) {' &&
         constants_of "$include/mpi.h" | sed 's/.*/(void)(&);/' && echo '}'; } >use.c
     cc -std=c99 "${strict[@]}" use.c
+    cc -std=c23 "${strict[@]}" use.c
     c++ -std=c++11 "${strict[@]}" -x c++ use.c
-    c++ -std=c++20 "${strict[@]}" -x c++ use.c
+    c++ -std=c++23 "${strict[@]}" -x c++ use.c
 }
 
 test_a_constexpr_function_may_return_a_handle() {

@@ -3,7 +3,6 @@
  * It prints the microseconds that the work took, and the sum of the ranks' peak resident KiB.
  */
 #include <mpi.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,16 +3,14 @@
 
 static char deleted[16]; /* the values, in the order that they went */
 
-static int note_deletion(MPI_Comm comm, int keyval, void *value, void *state)
+static int note_deletion(MPI_Comm, int, void *value, void *state)
 {
-    (void)comm, (void)keyval;
     strncat(deleted, value, 1);
     return state ? *(int *)state : MPI_SUCCESS;
 }
 
-static int copy_next_letter(MPI_Comm comm, int keyval, void *state, void *in, void *out, int *flag)
+static int copy_next_letter(MPI_Comm, int, void *, void *in, void *out, int *flag)
 {
-    (void)comm, (void)keyval, (void)state;
     *(char **)out = (char *)in + 1;
     *flag = true;
     return MPI_SUCCESS;

@@ -35,9 +35,8 @@ static void use_own_file(int thread, MPI_Comm comm)
 }
 
 /* A record is its writer's number, repeated once more than the thread's. */
-static void append_records(int thread, MPI_Comm comm)
+static void append_records(int thread, MPI_Comm)
 {
-    (void)comm;
     int record[THREADS];
     for (int i = 0; i < THREADS; i++)
         record[i] = rank * THREADS + thread;

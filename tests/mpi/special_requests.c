@@ -40,9 +40,8 @@ static void partitions_arrive(int count)
 
 static char calls[8];
 
-static int on_query(void *state, MPI_Status *status)
+static int on_query(void *, MPI_Status *status)
 {
-    (void)state;
     strncat(calls, "q", 2);
     status->MPI_TAG = 42;
     return MPI_SUCCESS;
@@ -54,9 +53,8 @@ static int on_free(void *result)
     return *(int *)result;
 }
 
-static int on_cancel(void *state, int complete)
+static int on_cancel(void *, int complete)
 {
-    (void)state;
     strncat(calls, complete ? "C" : "c", 2);
     return MPI_SUCCESS;
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <mpi.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +18,8 @@ extern int thread_level_wanted;
 
 void run_tests(void);
 
-_Noreturn void fail(const char *file, int line, const char *what, long long got, long long wanted);
+[[noreturn]] void fail(const char *file, int line, const char *what, long long got,
+                       long long wanted);
 
 #define EXPECT_EQ(got, wanted)                                            \
     do {                                                                  \

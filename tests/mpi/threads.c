@@ -86,9 +86,8 @@ static void free_what_is_in_use(int thread)
     free(data);
 }
 
-static int count_deletion(MPI_Comm comm, int key, void *value, void *state)
+static int count_deletion(MPI_Comm, int, void *value, void *)
 {
-    (void)comm, (void)key, (void)state;
     usleep(1000); /* for the other threads to come to the same value */
     ++*(_Atomic int *)value;
     return MPI_SUCCESS;

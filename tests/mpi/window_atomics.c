@@ -18,7 +18,7 @@ __attribute__((visibility("default"))) void *ucp_atomic_op_nbx(void *endpoint, i
 void *ucp_atomic_op_nbx(void *endpoint, int operation, const void *operand, size_t count,
                         uint64_t address, void *key, const void *param)
 {
-    __typeof__(ucp_atomic_op_nbx) *real;
+    typeof(&ucp_atomic_op_nbx) real;
     *(void **)&real = dlsym(RTLD_NEXT, __func__);
     atomics++;
     return real(endpoint, operation, operand, count, address, key, param);

@@ -174,9 +174,8 @@ static void describes_itself(const struct window *w)
     MPI_Info_free(&info);
 }
 
-static int count_deletion(MPI_Win win, int key, void *value, void *state)
+static int count_deletion(MPI_Win, int, void *value, void *)
 {
-    (void)win, (void)key, (void)state;
     ++*(int *)value;
     return MPI_SUCCESS;
 }

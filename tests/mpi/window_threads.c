@@ -31,9 +31,8 @@ static void use_own_window(int thread, MPI_Comm comm)
 }
 
 /* The window has a counter, and then a block for each thread. */
-static void use_common_epoch(int thread, MPI_Comm comm)
+static void use_common_epoch(int thread, MPI_Comm)
 {
-    (void)comm;
     MPI_Aint block = at(common, right, 1 + thread * LONG_COUNT);
     int data[LONG_COUNT], back[LONG_COUNT], last = -2;
     for (int round = 0; round < ROUNDS; round++) {
@@ -66,9 +65,8 @@ static void threads_share_an_epoch(const struct window *w)
 }
 
 /* No two threads of a rank have the same target. */
-static void lock_own_targets(int thread, MPI_Comm comm)
+static void lock_own_targets(int thread, MPI_Comm)
 {
-    (void)comm;
     for (int round = 0; round < ROUNDS; round++) {
         for (int target = thread; target < size; target += THREADS) {
             int value;

@@ -44,7 +44,7 @@ static void start_send(int number)
     int stride = 1 + privately_below(2), *data = new_ints(m->count * stride);
     for (int i = 0; i < m->count; i++)
         data[i * stride] = pattern(number, i);
-    __typeof__(MPI_Isend) *const calls[MODES] = {MPI_Isend, MPI_Issend, MPI_Ibsend, MPI_Send_init};
+    const typeof(&MPI_Isend) calls[MODES] = {MPI_Isend, MPI_Issend, MPI_Ibsend, MPI_Send_init};
     calls[m->mode](data, m->count, type_for(stride), m->target, m->tag, m->comm, &requests[number]);
     if (m->mode == RESTARTABLE) {
         MPI_Start(&requests[number]);

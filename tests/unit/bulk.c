@@ -5,7 +5,7 @@
 #define ROOM (40 * KIB)
 
 static const int64_t sizes[] = {0, 1, 2048, 2049, 4096, 4159, 8191, 16384, 16385, 18433, 33333};
-static _Alignas(CACHE_LINE) char source[ROOM], copied[ROOM], expected[ROOM];
+static alignas(CACHE_LINE) char source[ROOM], copied[ROOM], expected[ROOM];
 
 static void fill(char *bytes, int seed)
 {

@@ -34,13 +34,13 @@ static void put(const char *root, const char *name, const char *text)
         mkdir(path, 0700);
     }
     FILE *file = fopen(path, "w");
+    ck_assert_ptr_nonnull(file);
     fputs(text, file);
     fclose(file);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)kind, (void)walk;
     return remove(path);
 }
 

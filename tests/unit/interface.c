@@ -6,9 +6,8 @@
 #define LINK(name, kind, a, b, c, d) {name, IP(a, b, c, d), IP(255, 255, 255, 0), INTERFACE_##kind}
 
 /* The default route leaves by whichever of our interfaces has this address. */
-static uint32_t default_route(uint32_t address)
+static uint32_t default_route(uint32_t)
 {
-    (void)address;
     return IP(192, 0, 2, 1);
 }
 

@@ -21,7 +21,10 @@ static int below(int bound)
 
 static void append(struct sample *to, const struct sample *from, int64_t shift)
 {
-    to->offsets = realloc(to->offsets, (to->size + from->size + 1) * sizeof *to->offsets);
+    int64_t *grown = realloc(to->offsets, (to->size + from->size + 1) * sizeof *grown);
+    if (!grown)
+        abort();
+    to->offsets = grown;
     for (int64_t i = 0; i < from->size; i++)
         to->offsets[to->size++] = from->offsets[i] + shift;
 }

@@ -5,7 +5,6 @@ bin_mpirun_SOURCES += \
 	src/mpirun/timeline/timeline.c src/mpirun/timeline/timeline.h \
 	src/mpirun/timeline/trace_event.c src/mpirun/timeline/trace_event.h \
 	src/base/debuginfo.c
-nodist_bin_mpirun_SOURCES = src/mpirun/page-parts.c
 
 # The page, its style, and then its modules, each after those that it imports.
 viewer = \
@@ -20,12 +19,13 @@ viewer = \
 	src/mpirun/timeline/viewer/details.js \
 	src/mpirun/timeline/viewer/summary.js \
 	src/mpirun/timeline/viewer/main.js
-embed = src/mpirun/timeline/embed
-EXTRA_DIST += $(viewer) $(embed)
-CLEANFILES += $(nodist_bin_mpirun_SOURCES)
+assemble = src/mpirun/timeline/assemble
+EXTRA_DIST += $(viewer) $(assemble)
+CLEANFILES += src/mpirun/page.html
 
-src/mpirun/page-parts.c: $(embed) $(viewer)
+src/mpirun/timeline/bin_mpirun-page.$(OBJEXT): src/mpirun/page.html
+src/mpirun/page.html: $(assemble) $(viewer)
 	$(AM_V_at)$(MKDIR_P) src/mpirun
-	$(AM_V_GEN)(cd $(srcdir) && bash $(embed) $(viewer)) >$@.new && mv $@.new $@
+	$(AM_V_GEN)(cd $(srcdir) && bash $(assemble) $(viewer)) >$@.new && mv $@.new $@
 
 include tests/trace/local.mk

@@ -9,6 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define DATA_MARK "@DATA@\n"
+
+/* The build makes it from the folder viewer. */
+static const unsigned char page[] = {
+#embed "src/mpirun/page.html" suffix(, 0)
+};
+
 static const char *comma(int index)
 {
     return index ? "," : "";
@@ -125,7 +132,9 @@ static void write_traffic(FILE *stream, const struct run *run)
 
 void page_write(FILE *stream, const struct run *run, const struct timeline *timeline)
 {
-    fprintf(stream, "%s{", (const char *)page_head);
+    const char *head = (const char *)page;
+    const char *mark = strstr(head, DATA_MARK);
+    fprintf(stream, "%.*s{", (int)(mark - head), head);
     write_text(stream, "command", run->command);
     write_text(stream, "report", run->report);
     write_text(stream, "ending",
@@ -147,5 +156,5 @@ void page_write(FILE *stream, const struct run *run, const struct timeline *time
     write_ties(stream, timeline);
     fputs("],\n\"traffic\":[", stream);
     write_traffic(stream, run);
-    fprintf(stream, "]}\n%s", (const char *)page_tail);
+    fprintf(stream, "]}\n%s", mark + strlen(DATA_MARK));
 }

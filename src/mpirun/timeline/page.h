@@ -6,6 +6,3 @@
 #include <stdio.h>
 
 void page_write(FILE *stream, const struct run *run, const struct timeline *timeline);
-
-/* The build makes these from the folder viewer. The data goes between them. */
-extern const unsigned char page_head[], page_tail[];

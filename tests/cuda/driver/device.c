@@ -122,6 +122,8 @@ static bool claim(cuda_context device)
     snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "mpi-lite-test-gpu.%d.%d", getppid(),
              device->physical);
     int holder = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (holder < 0)
+        fault("cannot make a socket: %m");
     if (bind(holder, (struct sockaddr *)&name, sizeof name) == 0)
         device->claim = holder;
     else

@@ -14,7 +14,6 @@
 #pragma once
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,7 +27,7 @@ cuda_lookup cuGetProcAddress_v2;
 #pragma GCC visibility push(hidden)
 
 /* GCC 12's LeakSanitizer can crash on thread-local storage that is allocated after a dlopen(). */
-#define PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
+#define PER_THREAD thread_local __attribute__((tls_model("initial-exec")))
 
 /* entry.c: what every call has in common. One lock guards all state, and running work holds it. */
 
@@ -53,7 +52,7 @@ extern bool initialized;
     REQUIRE(initialized, CUDA_ERROR_NOT_INITIALIZED)
 void unlock(const int *unused);
 
-PRINTF_LIKE(1) _Noreturn void fault(const char *format, ...);
+[[noreturn]] PRINTF_LIKE(1) void fault(const char *format, ...);
 long setting(const char *name, long by_default);
 unsigned long long new_id(void);
 

@@ -7,9 +7,8 @@
 pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
 bool initialized;
 
-void unlock(const int *unused)
+void unlock(const int *)
 {
-    (void)unused;
     pthread_mutex_unlock(&driver_lock);
 }
 

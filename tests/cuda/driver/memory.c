@@ -165,9 +165,8 @@ cuda_result cuMemAlloc(cuda_address *address, size_t size)
     return allocate(DEVICE, size, address);
 }
 
-cuda_result cuMemAllocAsync(cuda_address *address, size_t size, cuda_stream stream)
+cuda_result cuMemAllocAsync(cuda_address *address, size_t size, cuda_stream)
 {
-    (void)stream;
     return allocate(POOLED, size, address);
 }
 
@@ -182,9 +181,8 @@ cuda_result cuMemFree(cuda_address address)
     return release(address, 1U << DEVICE | 1U << POOLED | 1U << MANAGED, CUDA_ERROR_INVALID_VALUE);
 }
 
-cuda_result cuMemHostAlloc(void **start, size_t size, unsigned flags)
+cuda_result cuMemHostAlloc(void **start, size_t size, unsigned)
 {
-    (void)flags;
     cuda_address address;
     TRY(allocate(PINNED, size, &address));
     *start = (void *)address;
@@ -202,9 +200,8 @@ static bool is_mapped(char *start, size_t size)
     return msync(start - skew, size + skew, MS_ASYNC) == 0;
 }
 
-cuda_result cuMemHostRegister(void *start, size_t size, unsigned flags)
+cuda_result cuMemHostRegister(void *start, size_t size, unsigned)
 {
-    (void)flags;
     ENTER_CONTEXT();
     TRY(capture_permit_unsafe_call());
     REQUIRE(start && size > 0 && is_mapped(start, size), CUDA_ERROR_INVALID_VALUE);

@@ -133,9 +133,8 @@ cuda_result cuStreamSynchronize(cuda_stream stream)
     return observe_stream(stream, true);
 }
 
-cuda_result cuEventCreate(cuda_event *event, unsigned flags)
+cuda_result cuEventCreate(cuda_event *event, unsigned)
 {
-    (void)flags;
     ENTER_CONTEXT();
     *event = NEW(struct CUevent_st, .context = current_context());
     return CUDA_SUCCESS;
