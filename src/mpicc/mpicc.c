@@ -119,6 +119,8 @@ static struct strings build_command(unsigned parts, const struct strings *argume
     if (parts & LINK_FLAGS) {
         strings_add(&command, "-L" LIBDIR);
         strings_add(&command, "-Wl,-rpath," LIBDIR);
+        /* Some linkers would make that a DT_RPATH, which LD_LIBRARY_PATH cannot override. */
+        strings_add(&command, "-Wl,--enable-new-dtags");
         strings_addf(&command, "-l%s", library_name());
     }
     if (parts & LIBRARY_NAME)

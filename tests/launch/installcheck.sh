@@ -100,7 +100,7 @@ if [ -n "${MPI_ABI_HEADER:-}" ]; then
     }
 
     test_our_binary_runs_on_mpich() {
-        run mpicc_abi "$whose" -Wl,--enable-new-dtags -o whose
+        run mpicc_abi "$whose" -o whose
         expect_two_ranks_of MPICH env LD_LIBRARY_PATH="$mpich/lib" "$mpich/bin/mpiexec" -n 2 ./whose
     }
 fi

@@ -5,7 +5,7 @@
 
 includedir=$(mpicc --showme:incdirs)
 libdir=$(mpicc --showme:libdirs)
-link_flags="-L$libdir -Wl,-rpath,$libdir -lmpi-lite"
+link_flags="-L$libdir -Wl,-rpath,$libdir -Wl,--enable-new-dtags -lmpi-lite"
 unset MPI_LITE_CC MPI_LITE_CXX
 
 test_each_name_picks_its_language() {
