@@ -73,9 +73,9 @@ static void complete(struct net_op *op, void *request, ucs_status_t status)
     ticket_give_back(request);
 }
 
-static void on_sent(void *request, ucs_status_t status, void *argument)
+/* The ticket names the operation, since one that completes early gives its ticket away. */
+static void on_sent(void *request, ucs_status_t status, void *)
 {
-    (void)argument; /* an operation that completes early gives its ticket away */
     struct net_op *op = ((struct ticket *)request)->op;
     free(op->packed_copy);
     segments_to_spare += op->holds_segment;
@@ -134,7 +134,7 @@ static ALWAYS_INLINE struct data by_callbacks(struct net_op *op, ucp_request_par
     return (struct data){op, 1};
 }
 
-/* Its transports beat our staging only in a rendezvous, where they need not pass the host. */
+/* An eager message has to pass through the host in any case, so only a rendezvous can gain. */
 static bool suits_ucx_on_gpu(const struct buffer *buffer)
 {
     return ucx_moves_gpu_memory && buffer_is_dense(buffer) &&
