@@ -337,7 +337,8 @@ static void *forward(void *unused)
 
 void output_start(void)
 {
-    must(process_start_thread(forward, NULL) ? 0 : -1, "start the output thread");
+    if (!process_start_thread(forward, NULL))
+        die_of_errno("start the output thread");
 }
 
 void output_cut_short(void)

@@ -238,6 +238,13 @@ static void wait_while(bool (*is_so)(void), int64_t longest_ms)
         handle_events(deadline);
 }
 
+/* For a die() in mid-job. A runtime has other hosts to clear, and gets SIGTERM once we are gone. */
+static void leave_no_rank_behind(void)
+{
+    if (gettid() == getpid() && children_any(child_is_running) && !children_are(CHILD_RUNTIME))
+        process_kill_descendants();
+}
+
 void supervise_begin(int child_count, double timeout, const struct output_style *style)
 {
     sigset_t signals = guard_block_signals();
@@ -251,6 +258,7 @@ void supervise_begin(int child_count, double timeout, const struct output_style 
     job.timeout = timeout;
     job.timeout_at = timeout > 0 ? now_ms() + (int64_t)(timeout * 1000) : NEVER;
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    atexit(leave_no_rank_behind);
 }
 
 void supervise_watch_server(int event_fd)

@@ -54,6 +54,28 @@ test_processes() {
         prlimit --nproc=@ mpirun -n 3 workload all-to-all 100
 }
 
+# The threads run out just when a rank has started, and has a child of its own.
+test_threads_in_mid_job() {
+    cc -D_GNU_SOURCE -shared -fPIC -x c -o no_threads.so - <<'END'
+#include <dlfcn.h>
+#include <errno.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int pthread_create(pthread_t *thread, const pthread_attr_t *how, void *(*work)(void *), void *with)
+{
+    typeof(&pthread_create) real = dlsym(RTLD_NEXT, "pthread_create");
+    if (waitid(P_ALL, 0, &(siginfo_t){}, WEXITED | WNOHANG | WNOWAIT) != 0)
+        return real(thread, how, work, with);
+    while (access("started", F_OK) != 0)
+        usleep(1000);
+    return EAGAIN;
+}
+END
+    LD_PRELOAD=$PWD/no_threads.so expect_error 125 'cannot start the output thread' \
+        mpirun -n 1 sh -c 'sleep 60 & : >started; wait'
+    expect_nothing_left
+}
+
 test_memory_at_start_up() {
     try_limits 'ulimit -v|out of memory' \
         "$(seq -f %.0f 15e6 9e6 186e6) 4000000000" \
