@@ -16,11 +16,11 @@ AC_SUBST([ARFLAGS])
 AM_PROG_AR
 LT_INIT([disable-static])
 
-AC_MSG_CHECKING([whether $CC is GCC 16 or Clang 22, or later])
-AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#if __GNUC__ < 16 && __clang_major__ < 22
+AC_MSG_CHECKING([whether $CC is GCC 16 or later])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#if __GNUC__ < 16
 #error
 #endif]])], [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])
-    AC_MSG_ERROR([mpi-lite needs GCC 16 or Clang 22, or later. Name one, as in CC=gcc-16.])])
+    AC_MSG_ERROR([mpi-lite needs GCC 16 or later. Name it, as in CC=gcc-16.])])
 
 AC_CHECK_SIZEOF([void *])
 AS_IF([test "$ac_cv_sizeof_void_p" != 8], [AC_MSG_ERROR([mpi-lite needs a 64-bit machine])])

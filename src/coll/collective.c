@@ -69,8 +69,10 @@ static const struct choice {
                         is_small_reduction, inter_allreduce, tiered_allreduce, star_allreduce},
     [COLL_REDUCE_SCATTER] = {shared_reduce, reduction_fits_board, sliced_reduce_scatter,
                              .inter = inter_reduce_scatter},
-    [COLL_SCAN] = {shared_reduce, scan_fits_board, chain_scan, doubling_scan, is_small_reduction},
-    [COLL_EXSCAN] = {shared_reduce, scan_fits_board, chain_scan, doubling_scan, is_small_reduction},
+    [COLL_SCAN] = {shared_reduce, scan_fits_board, chain_scan, .small = doubling_scan,
+                   is_small_reduction},
+    [COLL_EXSCAN] = {shared_reduce, scan_fits_board, chain_scan, .small = doubling_scan,
+                     is_small_reduction},
 };
 
 void collective_schedule_flat(struct schedule *schedule, const struct collective *call)

@@ -28,7 +28,7 @@ static cuda_context context_on(int ordinal)
 
 struct cuda_memory cuda_memory_query(const void *pointer)
 {
-    struct cuda_memory memory = {MEMORY_HOST};
+    struct cuda_memory memory = {.kind = MEMORY_HOST};
     unsigned type = 0;
     unsigned managed = 0;
     unsigned attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
@@ -39,7 +39,7 @@ struct cuda_memory cuda_memory_query(const void *pointer)
     if (!driver_answers() ||
         cuda.cuPointerGetAttributes(COUNT_OF(values), attributes, values, (uintptr_t)pointer) ||
         !type)
-        return (struct cuda_memory){MEMORY_HOST};
+        return (struct cuda_memory){.kind = MEMORY_HOST};
 
     memory.kind = managed                      ? MEMORY_MANAGED
                   : type == CU_MEMORYTYPE_HOST ? MEMORY_PINNED

@@ -21,5 +21,6 @@ struct cuda_memory cuda_memory_query(const void *pointer);
 
 static inline struct cuda_memory cuda_memory_of(const void *pointer)
 {
-    return cuda_may_be_loaded() ? cuda_memory_query(pointer) : (struct cuda_memory){MEMORY_HOST};
+    return cuda_may_be_loaded() ? cuda_memory_query(pointer)
+                                : (struct cuda_memory){.kind = MEMORY_HOST};
 }

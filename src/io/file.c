@@ -54,7 +54,8 @@ static int open_everywhere(struct file *file, int permissions)
 static struct file *new_file(struct comm *comm, const char *name, int amode)
 {
     struct file *file = memory_alloc(1, sizeof *file);
-    *file = (struct file){.comm = comm, .disk = {-1, memory_copy_string(name)}, .amode = amode};
+    *file =
+        (struct file){.comm = comm, .disk = {-1, .name = memory_copy_string(name)}, .amode = amode};
     view_create(0, basic_byte, basic_byte, DATAREP_NATIVE, true, &file->view);
     if (amode & MPI_MODE_DELETE_ON_CLOSE && comm->rank == 0)
         file->path_to_delete = absolute_path(name);

@@ -21,7 +21,7 @@ void traffic_send(const struct route *route, int64_t bytes)
     if (recorder.has_timeline)
         recorder_add((struct journal_event){
             EVENT_SEND, .context = comm->peer_contexts[route->peer], .time = call->began,
-            .message = {comm->peers->members[route->peer], (int)route->tag, bytes}});
+            .message = {comm->peers->members[route->peer], (int)route->tag, .bytes = bytes}});
 }
 
 struct posting traffic_post(void)
