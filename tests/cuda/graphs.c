@@ -152,7 +152,7 @@ static void mailboxes_are_reused(void)
         ROUNDS = 100,
         BYTES = 1 << 20
     };
-    int *data = gpu_alloc(GPU_DEVICE, BYTES);
+    int *data = gpu_alloc(GPU_PINNED, BYTES); /* so no kernel, which the test driver runs slowly */
     long before = 0;
     for (int round = 0; round < 2 * ROUNDS; round++) {
         bool captures = round % 2;
