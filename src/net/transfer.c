@@ -269,12 +269,14 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
 
     int note_size = is_noted ? NET_NOTE_SIZE : 0;
     int64_t size = note_size + buffer_size(&op->buffer);
-    if (unlikely(size > NET_MIN_EAGER) && has_parcels && voucher_suits(rank) &&
-        (op->buffer.gpu ? send_crate(op, rank, tag, note_size)
-                        : send_parcel(op, rank, tag, synchronous, note_size)))
+    /* UCX copies GPU memory once where a crate takes two copies. */
+    bool is_ours_to_move = unlikely(size > NET_MIN_EAGER) && has_parcels && voucher_suits(rank) &&
+                           (!op->buffer.gpu || data.start == op);
+    if (is_ours_to_move && (op->buffer.gpu ? send_crate(op, rank, tag, note_size)
+                                           : send_parcel(op, rank, tag, synchronous, note_size)))
         return;
     if (unlikely(size > packs_first_up_to)) {
-        if (has_parcels && voucher_suits(rank))
+        if (is_ours_to_move)
             data = by_callbacks(op, &param, datatype); /* whose copy is faster than UCX's own */
     } else if (unlikely(data.start == op || synchronous)) {
         static char packed[NET_MAX_EAGER];
