@@ -137,6 +137,8 @@ int pairing_send(struct enqueuing *call, const struct buffer *data, const struct
     letter.way = way;
     letter.mailbox_id = mailbox->id;
     letter.serial = serial++;
+    letter.stream = call->stream->cuda;
+    letter.graph = call->graph;
     letter.address = mailbox->address;
 
     /* After a failure the flag's future is unknown, so the mailbox is never used again. */
@@ -162,6 +164,8 @@ int pairing_open(struct enqueuing *call, const struct letter *letter, int source
     struct workspace *workspace = call->stream->workspace;
     int owner = call->comm->group->members[source];
     *port = letter->port;
+    port->follows_filling = letter->way == WAY_SELF && letter->stream == call->stream->cuda &&
+                            letter->graph == call->graph;
     if (letter->way != WAY_RELAY) {
         int error =
             letter->way == WAY_IPC ? mailbox_map(workspace, &letter->address, port) : MPI_SUCCESS;

@@ -14,6 +14,8 @@ struct letter {
     enum way way;
     int mailbox_id;
     uint32_t serial;
+    cuda_stream stream; /* these two are of use to the sender itself alone */
+    cuda_graph graph;
     struct mailbox_address address;
 };
 

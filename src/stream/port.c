@@ -19,7 +19,7 @@ static int pass_by_kernel(const struct cuda_scope *scope, const struct port *por
     uint64_t turn = port_turn(port, end);
     int64_t width = cuda_widest_move(to | from | port->size);
     int64_t items = port->size / width;
-    bool waits_apart = items > MOST_SPINNING_BLOCKS * CUDA_BLOCK_THREADS;
+    bool waits_apart = items > MOST_SPINNING_BLOCKS * CUDA_BLOCK_THREADS && !port->follows_filling;
     int error = MPI_SUCCESS;
     if (waits_apart)
         error = cuda_kernel_launch(scope, CUDA_COPY, 0,

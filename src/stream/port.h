@@ -18,7 +18,8 @@ struct port {
     int64_t size; /* of the message */
     uint32_t ticket;
     bool repeats;
-    bool is_private; /* both ends are in one context */
+    bool is_private;      /* both ends are in one context */
+    bool follows_filling; /* for the emptying end: the stream's order already has that first */
 };
 
 enum port_end {
