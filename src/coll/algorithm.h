@@ -6,7 +6,7 @@
 /* Over messages: each adds its steps to a schedule. */
 typedef void message_algorithm(struct schedule *schedule, const struct collective *call);
 
-message_algorithm exchange_directly, exchange_with_neighbors;
+message_algorithm exchange_directly, exchange_every_block, exchange_with_neighbors;
 message_algorithm bruck_barrier, bruck_allgather;
 message_algorithm star_barrier, star_allreduce;
 message_algorithm tree_bcast, tree_reduce;

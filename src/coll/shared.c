@@ -10,6 +10,14 @@ struct schedule *shared_schedule(const struct collective *call)
     return schedule_new(party);
 }
 
+int shared_by_messages(const struct collective *call, int error)
+{
+    struct schedule *schedule = shared_schedule(call);
+    (call->kind == COLL_BCAST ? tree_bcast : exchange_every_block)(schedule, call);
+    int later_error = schedule_run(schedule);
+    return later_error ? later_error : error;
+}
+
 int shared_barrier(const struct collective *call)
 {
     struct board *board = call->comm->board;

@@ -65,3 +65,25 @@ static inline int shared_copy_own(const struct collective *call, const struct bu
 
 /* For the messages of a call that needs some. Not all ranks have to make one. */
 struct schedule *shared_schedule(const struct collective *call);
+
+/* The board would take it through the host, while a message can go from GPU to GPU. */
+static inline bool shared_shuns(const struct buffer *block)
+{
+    return unlikely(block->gpu) && buffer_size(block) > NET_MAX_EAGER;
+}
+
+/*
+ * Where every rank reads every writer, any writer may post this as its size in the first round. All
+ * then end that round, and start the call over with shared_by_messages().
+ */
+#define SHARED_BY_MESSAGES INT64_MAX
+
+static inline int64_t shared_ask_for_messages(struct board *board)
+{
+    board_reserve(board, 0);
+    board_post(board, SHARED_BY_MESSAGES);
+    return SHARED_BY_MESSAGES;
+}
+
+/* Returns its own error, or else that of the first round. */
+int shared_by_messages(const struct collective *call, int error);

@@ -5,16 +5,12 @@
  *
  * A slot's size is that of each block. In the v forms it is the complement of the longest, and the
  * pieces follow a table that has each block's size, and where its piece is.
- *
- * Among many ranks the pieces are small, and a large Scatter would take many rounds. Its root then
- * posts BY_MESSAGES, and sends the blocks.
  */
 #include "coll/shared.h"
 
 typedef uint64_t table_entry;
 #define PLACE_BITS 20
 
-#define BY_MESSAGES INT64_MIN
 #define MIN_SCATTERED_PIECE (24 * KIB)
 
 static_assert(BOARD_MAX_POST <= 1 << PLACE_BITS, "a place must fit its bits");
@@ -94,6 +90,8 @@ static int64_t read_piece(const struct collective *call, int writer, struct piec
     const struct board_slot *slot = shared_await(call, writer, error);
     if (!slot)
         return 0;
+    if (unlikely(slot->size == SHARED_BY_MESSAGES))
+        return slot->size;
     const char *data = board_data(slot);
     int64_t size = slot->size;
     int index = index_of(call->comm->rank, writer);
@@ -110,40 +108,22 @@ static int64_t read_piece(const struct collective *call, int writer, struct piec
     return MAX(slot->size, ~slot->size);
 }
 
-/* If so, the round is over. */
-static bool agree_on_messages(const struct collective *call, struct piece piece)
+/*
+ * Among many ranks the pieces are small, and a large Scatter would take many rounds. An Alltoall in
+ * place cannot start over, since its first round overwrites the input.
+ */
+static bool prefers_messages(const struct collective *call, struct piece piece)
 {
-    struct board *board = call->comm->board;
-    bool by_messages = false;
-    if (board->rank != call->root) {
-        const struct board_slot *slot = shared_await(call, call->root, &(int){0});
-        by_messages = slot && slot->size == BY_MESSAGES;
-    } else {
-        for (int i = 0; i < board->size - 1; i++)
-            by_messages |= size_at(call, i) > piece.most;
-        if (by_messages) {
-            board_reserve(board, 0);
-            board_post(board, BY_MESSAGES);
-        }
+    bool is_scatter = call->kind == COLL_SCATTER;
+    bool has_small_pieces = is_scatter && piece.most < MIN_SCATTERED_PIECE;
+    if (likely(!has_small_pieces && !call->send.buffer.gpu) || (call->in_place && !is_scatter))
+        return false;
+    for (int i = 0; i < call->comm->size - 1; i++) {
+        struct buffer block = blocks_at(&call->send, reader_at(i, call->comm->rank));
+        if (shared_shuns(&block) || (has_small_pieces && buffer_size(&block) > piece.most))
+            return true;
     }
-    if (by_messages)
-        board_advance(board);
-    return by_messages;
-}
-
-/* Even the empty blocks, so that both sides see a difference in size. */
-static int scatter_by_messages(const struct collective *call)
-{
-    struct schedule *schedule = shared_schedule(call);
-    if (call->comm->rank != call->root)
-        schedule_receive(schedule, call->receive.buffer, call->root);
-    for (int peer = 0; call->comm->rank == call->root && peer < call->comm->size; peer++) {
-        if (peer == call->root)
-            schedule_copy(schedule, call->receive.buffer, blocks_at(&call->send, peer));
-        else
-            schedule_send(schedule, blocks_at(&call->send, peer), peer);
-    }
-    return schedule_run(schedule);
+    return false;
 }
 
 int shared_deal(const struct collective *call)
@@ -155,11 +135,12 @@ int shared_deal(const struct collective *call)
         (uint32_t)outboxes.max_post / (uint32_t)call->comm->size - (int64_t)sizeof(table_entry);
     /* Whole lines, unless there are thousands of ranks. */
     struct piece piece = {0, MIN(outboxes.chunk, most >= CACHE_LINE ? most & -CACHE_LINE : most)};
-    if (call->kind == COLL_SCATTER && piece.most < MIN_SCATTERED_PIECE &&
-        agree_on_messages(call, piece))
-        return scatter_by_messages(call);
     int64_t longest = 0;
     int error = MPI_SUCCESS;
+    if (writes && prefers_messages(call, piece)) {
+        longest = shared_ask_for_messages(call->comm->board);
+        writes = false;
+    }
     do {
         if (writes) {
             int64_t size =
@@ -176,6 +157,8 @@ int shared_deal(const struct collective *call)
             longest = MAX(longest, size);
         }
         board_advance(call->comm->board);
+        if (unlikely(longest == SHARED_BY_MESSAGES))
+            return shared_by_messages(call, error);
         piece.from += piece.most;
     } while (piece.from < longest);
     return error;

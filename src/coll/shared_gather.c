@@ -1,23 +1,20 @@
 /*
  * Gather on a board, in one round: the writers do not know each other's sizes, so could not agree
- * on more. A block that is too large goes as a message instead, which costs the same two copies.
+ * on more. A block that is too large goes as a message instead, which costs the same two copies,
+ * and its slot has the complement of its size.
  */
 #include "coll/shared.h"
-
-static bool fits_board(int64_t size)
-{
-    return size <= outboxes.max_post;
-}
 
 static int give_block(const struct collective *call)
 {
     struct board *board = call->comm->board;
     int64_t size = buffer_size(&call->send.buffer);
-    int64_t length = fits_board(size) ? size : 0;
+    bool fits = size <= outboxes.max_post && !shared_shuns(&call->send.buffer);
+    int64_t length = fits ? size : 0;
     shared_write(&call->send.buffer, 0, length, board_reserve(board, length));
-    board_post(board, size);
+    board_post(board, fits ? size : ~size);
     board_advance(board);
-    if (fits_board(size))
+    if (fits)
         return MPI_SUCCESS;
     struct schedule *schedule = shared_schedule(call);
     schedule_send(schedule, call->send.buffer, call->root);
@@ -35,8 +32,8 @@ static int take_blocks(const struct collective *call)
         if (!slot)
             continue;
         struct buffer block = blocks_at(&call->receive, peer);
-        shared_check_size(call, peer, slot->size, &block, &error);
-        if (fits_board(slot->size)) {
+        shared_check_size(call, peer, MAX(slot->size, ~slot->size), &block, &error);
+        if (slot->size >= 0) {
             buffer_unpack(&block, 0, MIN(slot->size, buffer_size(&block)), board_data(slot));
         } else {
             schedule = schedule ? schedule : shared_schedule(call);

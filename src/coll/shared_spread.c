@@ -10,8 +10,10 @@ static int64_t read_chunk(const struct collective *call, int writer, int64_t fro
     const struct board_slot *slot = shared_await(call, writer, error);
     if (!slot)
         return 0;
-    struct buffer block = blocks_at(&call->receive, writer);
     int64_t size = slot->size;
+    if (unlikely(size == SHARED_BY_MESSAGES))
+        return size;
+    struct buffer block = blocks_at(&call->receive, writer);
     shared_check_size(call, writer, size, &block, error);
     int64_t rest = MIN(size, buffer_size(&block)) - from;
     shared_read(call, &block, from, MIN(rest, outboxes.chunk), board_data(slot));
@@ -31,12 +33,14 @@ int shared_spread(const struct collective *call)
 
     /* Every writer posts in every round, if only its label, until the longest block is through. */
     for (int64_t from = 0; from == 0 || from < longest; from += chunk) {
-        if (writes) {
+        if (writes && shared_shuns(mine)) {
+            longest = shared_ask_for_messages(board);
+        } else if (writes) {
             int64_t length = MIN(buffer_size(mine) - from, chunk);
             shared_write(mine, from, length, board_reserve(board, length));
             board_post(board, buffer_size(mine));
         }
-        if (from == 0 && call->kind == COLL_ALLGATHER) {
+        if (from == 0 && call->kind == COLL_ALLGATHER && !shared_shuns(mine)) {
             struct buffer own_place = blocks_at(&call->receive, rank);
             error = shared_copy_own(call, &own_place, mine);
         }
@@ -45,6 +49,8 @@ int shared_spread(const struct collective *call)
             longest = MAX(longest, size);
         }
         board_advance(board);
+        if (unlikely(longest == SHARED_BY_MESSAGES))
+            return shared_by_messages(call, error);
     }
     return error;
 }

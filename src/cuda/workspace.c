@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 
+/* With this many, waiting for a spare one is better than pinning more. */
+#define PLENTY_OF_WINDOWS 16
+
 static struct workspace *workspaces;
 
 int workspace_get(const struct cuda_scope *scope, struct workspace **found)
@@ -29,11 +32,15 @@ int workspace_enter(cuda_context context, struct cuda_scope *scope, struct works
 
 int workspace_take_window(struct workspace *workspace, struct window **taken)
 {
-    *taken = workspace->spare_windows;
-    if (*taken) {
-        workspace->spare_windows = (*taken)->next;
-        return MPI_SUCCESS;
+    for (struct window **link = &workspace->spare_windows; *link; link = &(*link)->next) {
+        *taken = *link;
+        bool is_last_resort = !(*taken)->next && workspace->window_count >= PLENTY_OF_WINDOWS;
+        if (is_last_resort || cuda.cuEventQuery((*taken)->copied) != CUDA_ERROR_NOT_READY) {
+            *link = (*taken)->next;
+            return MPI_SUCCESS;
+        }
     }
+    workspace->window_count++;
     struct window made = {0};
     int error =
         CUDA_CALL(cuMemHostAlloc, (void **)&made.bytes, WINDOW_SIZE, CU_MEMHOSTALLOC_DEVICEMAP);

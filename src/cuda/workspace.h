@@ -19,7 +19,8 @@ struct workspace {
     cuda_context context;
     cuda_stream stream; /* waits for none of the program's */
     struct window *spare_windows;
-    struct slab crates;
+    int window_count;
+    struct slab crates, crate_flags;
     struct slab_mapping *mappings;
     struct constant_pool *constants; /* these two are NULL until first needed */
     cuda_function *kernels;
@@ -32,6 +33,6 @@ int workspace_get(const struct cuda_scope *scope, struct workspace **found);
 /* Enters the context, and finds its workspace. The caller leaves only if this succeeds. */
 int workspace_enter(cuda_context context, struct cuda_scope *scope, struct workspace **found);
 
-/* In the workspace's context. */
+/* In the workspace's context. A window may be returned, and so taken, before it is `copied`. */
 int workspace_take_window(struct workspace *workspace, struct window **taken);
 void workspace_return_window(struct workspace *workspace, struct window *window);

@@ -54,16 +54,18 @@ void buffer_copy(const struct buffer *to, const struct buffer *from)
     if (size == 0 ||
         ((both_dense || to->type == from->type) && buffer_start(to) == buffer_start(from)))
         return;
-    if (buffer_is_plain(to) && buffer_is_plain(from))
+    if (buffer_is_plain(to) && buffer_is_plain(from)) {
         bulk_copy(buffer_start(to), buffer_start(from), size);
-    else if (buffer_is_plain(to))
+    } else if (buffer_is_plain(to)) {
         buffer_pack(from, 0, size, buffer_start(to));
-    else if (buffer_is_plain(from))
+    } else if (buffer_is_plain(from)) {
         buffer_unpack(to, 0, size, buffer_start(from));
-    else if (both_dense || (to->gpu == from->gpu && (buffer_is_dense(to) || buffer_is_dense(from))))
-        staging_copy_directly(to, from, size);
-    else
+    } else if (staging_copies_directly(to, from)) {
+        staging_start_copy(to, from, size);
+        staging_await(to->gpu);
+    } else {
         copy_in_pieces(to, from, size);
+    }
 }
 
 struct buffer buffer_allocate(int64_t count, struct datatype *type, void **allocation)

@@ -120,27 +120,44 @@ void staging_move(struct staging *staging, int64_t from, int64_t length, char *p
     }
 }
 
-static void retire(struct staging *staging, const struct pane *pane)
+static void retire(const struct staging *staging, const struct pane *pane, bool waits)
 {
     if (!pane->window)
         return;
-    await_copy(pane);
+    if (waits)
+        await_copy(pane);
     workspace_return_window(staging->workspace, pane->window);
 }
 
-void staging_close(struct staging *staging)
+static void end(struct staging *staging, bool waits)
 {
     struct cuda_scope scope;
     staging->workspace = enter(staging->buffer.gpu, &scope);
     if (staging->direction == SWEEP_UNPACK)
         start_copy(staging, &staging->current);
-    retire(staging, &staging->current);
-    retire(staging, &staging->other);
+    retire(staging, &staging->current, waits);
+    retire(staging, &staging->other, waits);
     cuda_leave(&scope);
     free(staging);
 }
 
-void staging_copy_directly(const struct buffer *to, const struct buffer *from, int64_t size)
+void staging_close(struct staging *staging)
+{
+    end(staging, true);
+}
+
+void staging_let_go(struct staging *staging)
+{
+    end(staging, staging->direction == SWEEP_PACK);
+}
+
+bool staging_copies_directly(const struct buffer *to, const struct buffer *from)
+{
+    int dense = buffer_is_dense(to) + buffer_is_dense(from);
+    return to->gpu && from->gpu && dense >= (to->gpu == from->gpu ? 1 : 2);
+}
+
+void staging_start_copy(const struct buffer *to, const struct buffer *from, int64_t size)
 {
     struct cuda_scope scope;
     cuda_stream stream = enter(to->gpu, &scope)->stream;
@@ -148,6 +165,40 @@ void staging_copy_directly(const struct buffer *to, const struct buffer *from, i
         require(device_sweep(to, 0, size, buffer_start(from), SWEEP_UNPACK, stream));
     else
         require(device_sweep(from, 0, size, buffer_start(to), SWEEP_PACK, stream));
-    require(CUDA_CALL(cuStreamSynchronize, stream));
+    cuda_leave(&scope);
+}
+
+void staging_set_flag(cuda_context context, const char *flag, uint32_t value)
+{
+    struct cuda_scope scope;
+    cuda_stream stream = enter(context, &scope)->stream;
+    require(CUDA_CALL(cuStreamWriteValue32, stream, (uintptr_t)flag, value,
+                      CU_STREAM_WRITE_VALUE_DEFAULT));
+    cuda_leave(&scope);
+}
+
+void staging_follow_flag(cuda_context context, const char *flag, uint32_t value)
+{
+    struct cuda_scope scope;
+    cuda_stream stream = enter(context, &scope)->stream;
+    require(
+        CUDA_CALL(cuStreamWaitValue32, stream, (uintptr_t)flag, value, CU_STREAM_WAIT_VALUE_EQ));
+    cuda_leave(&scope);
+}
+
+bool staging_is_idle(cuda_context context)
+{
+    struct cuda_scope scope;
+    cuda_result result = cuda.cuStreamQuery(enter(context, &scope)->stream);
+    if (result != CUDA_ERROR_NOT_READY)
+        require(cuda_check("cuStreamQuery", result));
+    cuda_leave(&scope);
+    return result == CUDA_SUCCESS;
+}
+
+void staging_await(cuda_context context)
+{
+    struct cuda_scope scope;
+    require(CUDA_CALL(cuStreamSynchronize, enter(context, &scope)->stream));
     cuda_leave(&scope);
 }

@@ -1,10 +1,8 @@
 #include "mpirun/abi.h"
 
-#include "mpirun/elf.h"
 #include "mpirun/environment.h"
 #include "src/mpicc/install-paths.h"
 
-#include <fcntl.h>
 #include <string.h>
 
 #define ABI_LIBRARY "libmpi_abi.so.1"
@@ -23,15 +21,13 @@ static void preload_if_needed(struct strings *environment, const struct strings 
                            i < place ? libraries->items[i] : LIBDIR "/" ABI_LIBRARY);
 }
 
-void abi_provide_library(struct strings *environment, const char *path)
+void abi_provide_library(struct strings *environment, const struct linkage *linkage)
 {
     /* For every program, since a script or a debugger may lead to one that needs it. The folder
      * holds no other library, so it changes nothing for the rest. */
     environment_extend(environment, "LD_LIBRARY_PATH", ABI_LIBDIR, "");
 
     /* DT_RPATH outranks LD_LIBRARY_PATH, and only a preloaded library outranks that. */
-    struct linkage linkage = elf_read_linkage(AT_FDCWD, path);
-    if (linkage.has_rpath)
-        preload_if_needed(environment, &linkage.libraries);
-    strings_free(&linkage.libraries);
+    if (linkage->has_rpath)
+        preload_if_needed(environment, &linkage->libraries);
 }

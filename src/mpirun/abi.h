@@ -1,7 +1,7 @@
 /* Makes programs that were built for the standard ABI, by any MPI, load mpi-lite. */
 #pragma once
 
-#include "mpirun/util.h"
+#include "mpirun/elf.h"
 
-/* Changes the environment in which the program at `path` will start. */
-void abi_provide_library(struct strings *environment, const char *path);
+/* Changes the environment in which such a program will start. */
+void abi_provide_library(struct strings *environment, const struct linkage *linkage);

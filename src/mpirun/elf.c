@@ -62,6 +62,26 @@ static void read_linkage(const struct elf *elf, struct linkage *linkage)
     linkage->has_rpath = next_entry(elf, &offset, DT_RPATH, &name);
 }
 
+static bool read_section(const struct elf *elf, unsigned index, Elf64_Shdr *section)
+{
+    return index < elf->header.e_shnum &&
+           read_at(elf, elf->header.e_shoff + index * sizeof *section, section, sizeof *section);
+}
+
+static bool has_gpu_code(const struct elf *elf)
+{
+    static const char wanted[] = ".nv_fatbin";
+    char name[sizeof wanted];
+    Elf64_Shdr names, section;
+    if (!read_section(elf, elf->header.e_shstrndx, &names))
+        return false;
+    for (unsigned i = 0; read_section(elf, i, &section); i++)
+        if (read_at(elf, names.sh_offset + section.sh_name, name, sizeof name) &&
+            memcmp(name, wanted, sizeof name) == 0)
+            return true;
+    return false;
+}
+
 struct linkage elf_read_linkage(int directory, const char *path)
 {
     struct linkage linkage = {0};
@@ -70,8 +90,12 @@ struct linkage elf_read_linkage(int directory, const char *path)
         return linkage;
     if (read_at(&elf, 0, &elf.header, sizeof elf.header) &&
         memcmp(elf.header.e_ident, ELFMAG, SELFMAG) == 0 &&
-        elf.header.e_ident[EI_CLASS] == ELFCLASS64)
+        elf.header.e_ident[EI_CLASS] == ELFCLASS64) {
         read_linkage(&elf, &linkage);
+        linkage.uses_cuda = has_gpu_code(&elf);
+    }
+    for (size_t i = 0; i < linkage.libraries.count; i++)
+        linkage.uses_cuda |= starts_with(linkage.libraries.items[i], "libcuda");
     close(elf.fd);
     return linkage;
 }

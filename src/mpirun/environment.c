@@ -8,7 +8,6 @@
  * need the modules and the memory events, so they suit a one-host job only. */
 static const char *const one_host_defaults[] = {
     "UCX_MEM_EVENTS=no",      /* patching libc costs up to 400 ms */
-    "UCX_MODULES=none",       /* shared memory needs none; no module has this name */
     "UCX_HANDLE_ERRORS=none", /* a crash stays the program's own */
     "UCX_DEBUG_SIGNO=0",      /* and so does SIGHUP */
     "UCX_VFS_ENABLE=n",       /* no monitoring thread */
@@ -122,8 +121,10 @@ void environment_set_all(struct strings *environment, const struct strings *vari
         environment_set(environment, variables->items[i]);
 }
 
-void environment_add_one_host_defaults(struct strings *environment)
+void environment_add_one_host_defaults(struct strings *environment, bool uses_cuda)
 {
+    /* Shared memory needs no module, and none has that name. CUDA's would start the driver. */
+    environment_set_default(environment, uses_cuda ? "UCX_MODULES=cuda" : "UCX_MODULES=none");
     for (size_t i = 0; i < COUNT_OF(one_host_defaults); i++)
         environment_set_default(environment, one_host_defaults[i]);
 }

@@ -24,5 +24,5 @@ void environment_set_all(struct strings *environment, const struct strings *vari
 void environment_extend(struct strings *environment, const char *name, const char *first,
                         const char *last);
 
-void environment_add_one_host_defaults(struct strings *environment);
+void environment_add_one_host_defaults(struct strings *environment, bool uses_cuda);
 void environment_set_rank(struct strings *environment, const struct rank_numbers *numbers);

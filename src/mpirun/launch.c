@@ -25,6 +25,7 @@ enum {
 struct recipe {
     const struct app *app;
     char *path;
+    bool uses_cuda;
     struct strings environment;
 };
 
@@ -43,7 +44,10 @@ static struct recipe make_recipe(const struct options *options, int app_index,
         environment_set_value(&recipe.environment, "PWD", directory);
     char *path = directory && *recipe.path != '/' ? text("%s/%s", directory, recipe.path)
                                                   : text("%s", recipe.path);
-    abi_provide_library(&recipe.environment, path);
+    struct linkage linkage = elf_read_linkage(AT_FDCWD, path);
+    recipe.uses_cuda = linkage.uses_cuda;
+    abi_provide_library(&recipe.environment, &linkage);
+    strings_free(&linkage.libraries);
     free(path);
     free(directory);
     return recipe;
@@ -137,11 +141,12 @@ static bool start_local_rank(const struct options *options, const struct recipe 
 void launch_job(const struct options *options, const struct layout *layout,
                 struct strings *environment)
 {
-    environment_add_one_host_defaults(environment);
     leak_checkers_excuse_libraries(environment);
     struct recipe *recipes = allocate(options->app_count, sizeof *recipes);
-    for (int app = 0; app < options->app_count; app++)
+    for (int app = 0; app < options->app_count; app++) {
         recipes[app] = make_recipe(options, app, environment, "");
+        environment_add_one_host_defaults(&recipes[app].environment, recipes[app].uses_cuda);
+    }
     struct strings debugger = debugger_command(options, layout, recipes);
     int journals_per_rank = recording_begin_here(options, layout);
     int files_per_rank =

@@ -1,14 +1,16 @@
 #include "net/crate.h"
 
-#include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "boot/host.h"
 #include "boot/job.h"
 #include "cuda/workspace.h"
+#include "datatype/staging.h"
+#include "net/ticket.h"
 
-#define CRATES_PER_RANK 64
 #define SMALLEST_CAPACITY (64 * KIB)
+#define FLAG_SPACING 32
 #define SHARE_OF_DEVICE 16 /* the host's ranks keep at most this fraction of one between them */
 
 /*
@@ -22,16 +24,20 @@ enum reach {
     CANNOT_REACH,
 };
 
+/* Its voucher leaves before it is filled. The sender's GPU sets the flag to `serial` once it is. */
 struct crate {
-    alignas(CACHE_LINE) atomic_bool is_full;
-    struct slab_place place;
+    alignas(CACHE_LINE) atomic_bool is_needed; /* by the receiver */
+    uint32_t serial;
+    struct slab_place place, flag_place;
     char note[NET_NOTE_SIZE];
 
     /* For the sender alone. */
     bool is_out;
     const struct buffer *lent; /* a message to the rank itself needs no copy */
+    struct buffer kept;        /* but an eager one may not wait for its receive */
     struct workspace *workspace;
     struct buffer room;
+    char *flag;
 };
 
 static struct dock {
@@ -120,15 +126,15 @@ static struct crate *claim(struct workspace *workspace, int64_t size)
     int64_t capacity = SMALLEST_CAPACITY;
     while (capacity < size)
         capacity *= 2;
-    char *start;
-    struct slab_place place;
+    struct crate made = {.workspace = workspace,
+                         .room = {NULL, capacity, basic_byte, workspace->context}};
     crate = find_idle(NULL, 0);
-    if (!crate || !carve(workspace, capacity, &start, &place))
+    if (!crate || !carve(workspace, capacity, (char **)&made.room.base, &made.place) ||
+        slab_carve(&workspace->crate_flags, false, FLAG_SPACING, &made.flag, &made.flag_place))
         return NULL;
-    crate->place = place;
-    crate->workspace = workspace;
-    crate->room = (struct buffer){start, capacity, basic_byte, workspace->context};
-    return crate;
+    staging_set_flag(workspace->context, made.flag, made.serial);
+    staging_await(workspace->context);
+    return memcpy(crate, &made, sizeof made);
 }
 
 static struct crate *pack(const struct buffer *data, int peer)
@@ -140,8 +146,10 @@ static struct crate *pack(const struct buffer *data, int peer)
     struct crate *crate =
         is_within_reach(workspace, peer) ? claim(workspace, buffer_size(data)) : NULL;
     cuda_leave(&scope);
-    if (crate)
-        buffer_copy(&crate->room, data);
+    if (crate) {
+        staging_start_copy(&crate->room, data, buffer_size(data));
+        staging_set_flag(data->gpu, crate->flag, ++crate->serial);
+    }
     return crate;
 }
 
@@ -155,20 +163,19 @@ struct crate *crate_fill(const struct net_op *op, int note_size, int peer)
         memcpy(crate->note, op->note, note_size);
     crate->lent = is_to_self ? &op->buffer : NULL;
     crate->is_out = true;
-    crate->is_full = true;
+    crate->is_needed = true;
     return crate;
 }
 
-/* Makes `mapped` a buffer of `context`, at that place of another rank's. */
-static int map(cuda_context context, const struct slab_place *place, struct buffer *mapped)
+/* Where `context` finds that place of another rank's. */
+static int map(cuda_context context, const struct slab_place *place, char **mapped)
 {
     struct cuda_scope scope;
     struct workspace *workspace;
     int error = workspace_enter(context, &scope, &workspace);
     if (error)
         return error;
-    mapped->gpu = context;
-    error = slab_map(&workspace->mappings, place, (char **)&mapped->base);
+    error = slab_map(&workspace->mappings, place, mapped);
     cuda_leave(&scope);
     return error;
 }
@@ -186,39 +193,68 @@ void crates_answer(const struct buffer *buffer)
         return;
     answered = questions;
     for (int sender = 0; sender < job.local_size; sender++) {
-        struct buffer unused;
+        char *unused;
         if (*reach(job.local_rank, sender) == ASKED)
             *reach(job.local_rank, sender) =
                 map(buffer->gpu, &docks[sender].sample, &unused) ? CANNOT_REACH : REACHES;
     }
 }
 
+/* Its context's later copies will wait until the crate is filled. */
 static struct buffer contents_of(const struct crate *crate, int64_t size, cuda_context context)
 {
-    struct buffer contents = buffer_of_bytes(NULL, size);
-    if (context && map(context, &crate->place, &contents) == MPI_SUCCESS)
-        return contents;
-    if (cuda_primary_context(receiving_device, &context) || map(context, &crate->place, &contents))
+    char *start = NULL, *flag = NULL;
+    int error = MPI_SUCCESS;
+    if (!context || map(context, &crate->place, &start)) {
+        error = cuda_primary_context(receiving_device, &context);
+        if (!error)
+            error = map(context, &crate->place, &start);
+    }
+    if (error || map(context, &crate->flag_place, &flag))
         error_fatal("cannot reach a message in another rank's GPU memory: %s", error_description());
-    return contents;
+    staging_follow_flag(context, flag, crate->serial);
+    return (struct buffer){start, size, basic_byte, context};
 }
 
 void crate_empty(struct crate *crate, const struct net_op *op, int note_size, int64_t size)
 {
     if (note_size)
         memcpy(op->note, crate->note, note_size);
-    if (size <= buffer_size(&op->buffer)) {
-        struct buffer contents =
-            crate->lent ? *crate->lent : contents_of(crate, size, op->buffer.gpu);
-        buffer_copy(&op->buffer, &contents);
+    const struct buffer *to = &op->buffer;
+    struct buffer contents = crate->lent ? *crate->lent : contents_of(crate, size, to->gpu);
+    bool fits = size <= buffer_size(to);
+    if (fits && contents.gpu == to->gpu && staging_copies_directly(to, &contents)) {
+        staging_start_copy(to, &contents, size);
+        ((struct ticket *)op->request)->crate = crate;
+        return;
     }
-    crate->is_full = false;
+    if (!crate->lent)
+        staging_await(contents.gpu);
+    if (fits)
+        buffer_copy(to, &contents);
+    crate_let_go(crate);
 }
 
-/* The receiver is copying, and waits for nothing but its GPU. */
-void crate_take_back(struct crate *crate)
+void crate_let_go(struct crate *crate)
 {
-    while (crate->is_full)
-        sched_yield();
+    crate->is_needed = false;
+}
+
+bool crate_keep_copy(struct crate *crate)
+{
+    if (!crate->is_needed)
+        return false;
+    crate->kept = buffer_of_bytes(buffer_packed_copy(crate->lent), buffer_size(crate->lent));
+    crate->lent = &crate->kept;
+    return true;
+}
+
+bool crate_take_back(struct crate *crate)
+{
+    if (crate->is_needed)
+        return false;
+    free(crate->kept.base);
+    crate->kept.base = NULL;
     crate->is_out = false;
+    return true;
 }

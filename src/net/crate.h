@@ -9,6 +9,7 @@
 
 #include "net/net.h"
 
+#define CRATES_PER_RANK 64
 #define CRATE_SIZE_BITS 40
 
 struct crate;
@@ -25,8 +26,19 @@ struct crate *crate_with_number(uint32_t number);
 /* Tells the ranks that have asked whether this one can map their crates. `buffer` is on a GPU. */
 void crates_answer(const struct buffer *buffer);
 
-/* As parcel_empty(). */
+/*
+ * As parcel_empty(), but the GPU may not be done yet. The ticket of `op` then has the crate, to let
+ * go of when it is.
+ */
 void crate_empty(struct crate *crate, const struct net_op *op, int note_size, int64_t size);
+void crate_let_go(struct crate *crate);
 
-/* Once its voucher is matched. After this the program may even destroy the crate's context. */
-void crate_take_back(struct crate *crate);
+/* Frees the buffer of a message to the rank itself for other uses. False if it has been received.
+ */
+bool crate_keep_copy(struct crate *crate);
+
+/*
+ * Once its voucher is matched. False until the receiver has let go; after that the program may even
+ * destroy the crate's context.
+ */
+bool crate_take_back(struct crate *crate);

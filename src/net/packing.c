@@ -78,12 +78,12 @@ static ucs_status_t unpack(void *state, size_t offset, const void *in, size_t le
     return UCS_OK;
 }
 
-/* UCX calls this before it completes the operation. */
+/* UCX calls this before it completes the operation. A receive then lands (net/landing.h). */
 static void finish(void *state)
 {
     struct net_op *op = state;
     if (op->staging)
-        staging_close(op->staging);
+        staging_let_go(op->staging);
     op->staging = NULL;
 }
 

@@ -105,7 +105,11 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
      * Within a host, posix alone: sysv's segments are open to the user's group, and cma fails
      * under Yama and seccomp. If the user asks for TCP there, it stays on the loopback device.
      */
-    digest(plan, set(plan, "TLS", "%s", shape->devices ? "^sysv,cma,knem,xpmem" : "posix"));
+    const char *modules = users_value("MODULES"); /* mpirun names "cuda" for a CUDA program */
+    plan->asks_for_cuda = modules && strstr(modules, "cuda");
+    const char *on_one_host = plan->asks_for_cuda ? "posix,cuda" : "posix";
+    set(plan, "TLS", "%s", shape->devices ? "^sysv,cma,knem,xpmem" : on_one_host);
+    digest(plan, users_value("TLS") ? users_value("TLS") : "");
     if (shape->devices || users_value("TLS"))
         set(plan, "NET_DEVICES", "%s", shape->devices ? shape->devices : "lo");
     if (shape->devices || users_value("TLS"))

@@ -24,6 +24,7 @@ struct plan {
     bool knows_eager_limit; /* it is not if the user has set UCX's own */
     bool has_parcels;       /* or else the user has chosen how UCX is to move the data */
     bool lacks_rdma;        /* for certain; so UCX copies all that it receives */
+    bool asks_for_cuda;     /* UCX's transports for it, within a host */
     uint32_t geometry;      /* a digest of the settings on which a host's ranks must agree */
 };
 

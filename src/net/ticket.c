@@ -52,6 +52,16 @@ void ticket_fire_watch(struct ticket *ticket)
     ticket->watch = NULL;
 }
 
+void ticket_complete_early(struct ticket *ticket)
+{
+    static struct net_op nobodys;
+    if (ticket->watch)
+        ticket_fire_watch(ticket);
+    ticket->op->state = NET_DONE;
+    ticket->op->request = NULL;
+    ticket->op = &nobodys;
+}
+
 struct net_pending *net_list_pending(size_t *count)
 {
     *count = tickets_out;

@@ -11,7 +11,9 @@ struct ticket {
     struct net_pending pending;
     struct net_watch *watch; /* NULL in most */
     int invitation;          /* likewise 0; see net/invitation.h */
-    struct ticket *next_spare, *next_made;
+    struct crate *crate;     /* likewise NULL; these two are for net/landing.h */
+    enum net_state outcome;
+    struct ticket *next, *next_made;
 };
 
 extern struct ticket *ticket_spares;
@@ -22,6 +24,9 @@ void tickets_close(void);
 
 COLD void ticket_make_spare(void);
 void ticket_fire_watch(struct ticket *ticket);
+
+/* The send is done, though its ticket stays out until the match. */
+void ticket_complete_early(struct ticket *ticket);
 
 /* The one that ticket_take() will return. */
 static inline struct ticket *ticket_next(void)
@@ -35,7 +40,7 @@ static inline struct ticket *ticket_take(struct net_op *op, uint64_t tag, uint64
                                          int destination)
 {
     struct ticket *ticket = ticket_next();
-    ticket_spares = ticket->next_spare;
+    ticket_spares = ticket->next;
     tickets_out++;
     ticket->op = op;
     ticket->pending.tag = tag;
@@ -49,7 +54,7 @@ static inline void ticket_give_back(struct ticket *ticket)
     if (unlikely(ticket->watch))
         ticket_fire_watch(ticket);
     ticket->op = NULL;
-    ticket->next_spare = ticket_spares;
+    ticket->next = ticket_spares;
     ticket_spares = ticket;
     tickets_out--;
 }

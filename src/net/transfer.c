@@ -8,6 +8,7 @@
 #include "boot/job.h"
 #include "net/failure.h"
 #include "net/invitation.h"
+#include "net/landing.h"
 #include "net/net.h"
 #include "net/packing.h"
 #include "net/receipt.h"
@@ -37,7 +38,7 @@ void transfers_open(const struct plan *plan)
     net_eager_limit = plan->knows_eager_limit ? plan->eager_limit : -1;
     has_parcels = plan->has_parcels;
     lacks_rdma = plan->lacks_rdma;
-    ucx_moves_gpu_memory = !lacks_rdma && worker_has_cuda_transports();
+    ucx_moves_gpu_memory = (!lacks_rdma || plan->asks_for_cuda) && worker_has_cuda_transports();
     has_had_voucher = memory_zeroed(job.local_size, sizeof *has_had_voucher);
     int64_t affordable = MIN(host.shm_free / 16 / NET_MAX_EAGER, MAX_SEGMENTS_HELD_ON_HOST);
     segments_to_spare = (int)MAX(affordable / job.local_size, 1);
@@ -59,16 +60,21 @@ void transfers_close(void)
     tickets_close();
 }
 
-static void complete(struct net_op *op, void *request, ucs_status_t status)
+static ALWAYS_INLINE enum net_state state_after(ucs_status_t status)
 {
     if (likely(status == UCS_OK))
-        op->state = NET_DONE;
-    else if (status == UCS_ERR_MESSAGE_TRUNCATED)
-        op->state = NET_TRUNCATED;
-    else if (status == UCS_ERR_CANCELED)
-        op->state = NET_CANCELLED;
-    else
-        failure_record(status, FAILURE_NO_PEER);
+        return NET_DONE;
+    if (status == UCS_ERR_MESSAGE_TRUNCATED)
+        return NET_TRUNCATED;
+    if (status == UCS_ERR_CANCELED)
+        return NET_CANCELLED;
+    failure_record(status, FAILURE_NO_PEER);
+    return NET_PENDING;
+}
+
+static void complete(struct net_op *op, void *request, ucs_status_t status)
+{
+    op->state = state_after(status);
     worker.completions++;
     ticket_give_back(request);
 }
@@ -98,7 +104,10 @@ static ALWAYS_INLINE void arrive(struct net_op *op, void *request, ucs_status_t 
     if (unlikely(status == UCS_ERR_MESSAGE_TRUNCATED) && is_voucher(info->length) &&
         voucher_redeem(info->length, op, note_size))
         status = UCS_OK;
-    complete(op, request, status);
+    if (unlikely(op->buffer.gpu) && status != UCS_ERR_CANCELED)
+        landing_begin(request, state_after(status));
+    else
+        complete(op, request, status);
 }
 
 static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
@@ -195,40 +204,48 @@ static bool eager_suits_parcel(int peer, uint64_t tag)
     return tickets_out < LONG_BURST && (has_had_voucher[peer] || invitation_is_awaited(peer, tag));
 }
 
-/* The send stays pending until the match, when `callback` gets `argument`. */
+/* The send stays pending until the match, when `callback` runs. */
 static void send_voucher(struct net_op *op, int rank, uint64_t tag, size_t voucher,
-                         ucp_send_nbx_callback_t callback, void *argument)
+                         ucp_send_nbx_callback_t callback)
 {
     op->state = NET_PENDING;
     op->request = ticket_take(op, tag, 0, rank);
-    ucp_request_param_t param = {.op_attr_mask =
-                                     UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA |
-                                     UCP_OP_ATTR_FIELD_REQUEST | UCP_OP_ATTR_FIELD_DATATYPE,
+    ucp_request_param_t param = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK |
+                                                 UCP_OP_ATTR_FIELD_REQUEST |
+                                                 UCP_OP_ATTR_FIELD_DATATYPE,
                                  .request = op->request,
                                  .cb.send = callback,
-                                 .user_data = argument,
                                  .datatype = voucher_datatype};
     ucs_status_ptr_t request = ucp_tag_send_nbx(worker_endpoint(rank), op, voucher, tag, &param);
     if (UCS_PTR_IS_ERR(request))
         failure_report(UCS_PTR_STATUS(request), "communicate", rank);
 }
 
-static void on_crate_matched(void *request, ucs_status_t status, void *crate)
+static void on_crate_matched(void *request, ucs_status_t status, void *)
 {
     if (status == UCS_OK || status == UCS_ERR_MESSAGE_TRUNCATED)
-        crate_take_back(crate);
-    on_sent(request, status, NULL);
+        landing_begin(request, NET_DONE);
+    else
+        failure_record(status, FAILURE_NO_PEER);
 }
 
 /* Both are false if UCX has to move the data. */
-static bool send_crate(struct net_op *op, int rank, uint64_t tag, int note_size)
+static bool send_crate(struct net_op *op, int rank, uint64_t tag, bool synchronous, int note_size)
 {
     int64_t size = note_size + buffer_size(&op->buffer);
-    struct crate *crate =
-        size > packs_first_up_to ? crate_fill(op, note_size, job_local_rank_of(rank)) : NULL;
-    if (crate)
-        send_voucher(op, rank, tag, voucher_for_crate(crate, size), on_crate_matched, crate);
-    return crate;
+    bool is_eager = size <= packs_first_up_to;
+    bool is_to_self = rank == job.rank;
+    /* UCX copies GPU memory once where a crate for another rank takes two copies. */
+    bool suits = is_eager ? is_to_self && !note_size
+                          : is_to_self || note_size || !suits_ucx_on_gpu(&op->buffer);
+    struct crate *crate = suits ? crate_fill(op, note_size, job_local_rank_of(rank)) : NULL;
+    if (!crate)
+        return false;
+    ticket_next()->crate = crate;
+    if (is_eager && !synchronous)
+        landing_lend(ticket_next());
+    send_voucher(op, rank, tag, voucher_for_crate(crate, size), on_crate_matched);
+    return true;
 }
 
 static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchronous, int note_size)
@@ -241,15 +258,12 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
     struct parcel *parcel = parcel_claim(size);
     if (!parcel)
         return false;
-    send_voucher(op, rank, tag, voucher_for_parcel(parcel, size), on_sent, NULL);
+    send_voucher(op, rank, tag, voucher_for_parcel(parcel, size), on_sent);
     has_had_voucher[peer] = true;
     parcel_fill(parcel, op, note_size); /* after its voucher, so that the two copies overlap */
 
-    static struct net_op nobodys;
     if (is_eager || (!synchronous && invitation_accept(peer, tag, 0))) {
-        ((struct ticket *)op->request)->op = &nobodys;
-        op->state = NET_DONE;
-        op->request = NULL;
+        ticket_complete_early(op->request);
         complete_on_leaving(op, rank, tag);
     }
     return true;
@@ -269,14 +283,13 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
 
     int note_size = is_noted ? NET_NOTE_SIZE : 0;
     int64_t size = note_size + buffer_size(&op->buffer);
-    /* UCX copies GPU memory once where a crate takes two copies. */
-    bool is_ours_to_move = unlikely(size > NET_MIN_EAGER) && has_parcels && voucher_suits(rank) &&
-                           (!op->buffer.gpu || data.start == op);
-    if (is_ours_to_move && (op->buffer.gpu ? send_crate(op, rank, tag, note_size)
+    bool is_ours_to_move =
+        unlikely(size > NET_MIN_EAGER || op->buffer.gpu) && has_parcels && voucher_suits(rank);
+    if (is_ours_to_move && (op->buffer.gpu ? send_crate(op, rank, tag, synchronous, note_size)
                                            : send_parcel(op, rank, tag, synchronous, note_size)))
         return;
     if (unlikely(size > packs_first_up_to)) {
-        if (is_ours_to_move)
+        if (is_ours_to_move && !op->buffer.gpu)
             data = by_callbacks(op, &param, datatype); /* whose copy is faster than UCX's own */
     } else if (unlikely(data.start == op || synchronous)) {
         static char packed[NET_MAX_EAGER];
@@ -331,10 +344,8 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
     ucp_request_param_t param;
     const ucp_datatype_t datatype = is_noted ? packing.noted_in : packing.swept;
     struct data data = describe(op, &param, is_noted, datatype);
-    if (unlikely(buffer_size(&op->buffer) > NET_MAX_EAGER) && lacks_rdma)
+    if (unlikely(buffer_size(&op->buffer) > NET_MAX_EAGER) && lacks_rdma && !ucx_moves_gpu_memory)
         data = by_callbacks(op, &param, datatype); /* as in post_send() */
-    if (unlikely(op->buffer.gpu))
-        crates_answer(&op->buffer);
     /* Only the callback gives the envelope reliably. It may run before UCX's call returns. */
     param.op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
     param.cb.recv = is_noted ? on_received_noted : on_received;
@@ -346,6 +357,10 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
                 : ucp_tag_recv_nbx(worker.ucp, data.start, data.count, tag, mask, &param);
     if (unlikely(UCS_PTR_IS_ERR(request)))
         failure_report(UCS_PTR_STATUS(request), "receive", FAILURE_NO_PEER);
+    if (unlikely(op->buffer.gpu)) {
+        crates_answer(&op->buffer);
+        landings_finish(false);
+    }
     bool invites = unlikely(buffer_size(&op->buffer) > NET_MIN_EAGER) || (is_noted && host.crowded);
     if (invites && has_parcels && op->state == NET_PENDING)
         invitation_post(op->request);

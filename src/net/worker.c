@@ -8,6 +8,7 @@
 #include "boot/job.h"
 #include "net/failure.h"
 #include "net/invitation.h"
+#include "net/landing.h"
 #include "net/receipt.h"
 
 struct worker worker;
@@ -124,6 +125,8 @@ bool net_progress(unsigned polls)
         if (unlikely(receipts_out))
             receipts_collect();
     } while (!events && worker.completions == reported && --polls);
+    if (unlikely(landings_are_due))
+        landings_finish(true);
     if (unlikely(receipts_owe_wake))
         receipts_wake_senders();
     failure_check();

@@ -122,6 +122,106 @@ static void burst_keeps_order(void)
     MPI_Waitall(MESSAGES, requests, MPI_STATUSES_IGNORE);
 }
 
+/* With and without a receive that is posted, and more of them than there are crates. */
+static void small_sends_to_self_are_buffered(void)
+{
+    enum {
+        MESSAGES = 80
+    };
+    int *one = gpu_alloc(GPU_DEVICE, sizeof *one);
+    MPI_Request posted;
+    clear();
+    MPI_Irecv(in, 1, MPI_INT, rank, 0, WORLD, &posted);
+    for (int i = 0; i < MESSAGES; i++) {
+        gpu_copy(one, &i, sizeof i);
+        MPI_Send(one, 1, MPI_INT, rank, 0, WORLD);
+    }
+    gpu_free(one);
+    MPI_Wait(&posted, MPI_STATUS_IGNORE);
+    for (int i = 1; i < MESSAGES; i++)
+        MPI_Recv(in + i, 1, MPI_INT, rank, 0, WORLD, MPI_STATUS_IGNORE);
+    const int *received = gpu_read_ints(in, MESSAGES);
+    for (int i = 0; i < MESSAGES; i++)
+        EXPECT_EQ(received[i], i);
+}
+
+static void synchronous_send_to_self_waits(void)
+{
+    MPI_Request request;
+    int is_done;
+    clear();
+    MPI_Issend(out, 2, MPI_INT, rank, 0, WORLD, &request);
+    for (int i = 0; i < 3; i++) {
+        MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+        EXPECT_EQ(is_done, false);
+    }
+    MPI_Recv(in, 2, MPI_INT, rank, 0, WORLD, MPI_STATUS_IGNORE);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    EXPECT_PATTERN(gpu_read_ints(in, 2), 2, 1, rank);
+}
+
+/* Their copies are under way together, in more windows than are kept. Each is there when it says.
+ */
+static void receives_land_together(int count)
+{
+    enum {
+        MESSAGES = 40
+    };
+    int *many = gpu_ints(GPU_DEVICE, new_ints(MESSAGES * count), MESSAGES * count);
+    MPI_Request receives[MESSAGES], sends[MESSAGES];
+    for (int i = 0; i < MESSAGES; i++)
+        MPI_Irecv(many + i * count, count, MPI_INT, left, i, WORLD, &receives[i]);
+    MPI_Barrier(WORLD);
+    for (int i = 0; i < MESSAGES; i++)
+        MPI_Isend(out + i, count, MPI_INT, right, i, WORLD, &sends[i]);
+    for (int done = 0, i; done < MESSAGES; done++) {
+        MPI_Waitany(MESSAGES, receives, &i, MPI_STATUS_IGNORE);
+        EXPECT_EQ(*gpu_read_ints(many + (i + 1) * count - 1, 1), pattern(left, i + count - 1));
+    }
+    MPI_Waitall(MESSAGES, sends, MPI_STATUSES_IGNORE);
+    gpu_free(many);
+}
+
+static int *ints_of_ours(bool on_gpu, int *values, int count)
+{
+    return on_gpu ? gpu_ints(GPU_DEVICE, values, count) : values;
+}
+
+static void expect_blocks(const int *all, int offset)
+{
+    for (int peer = 0; peer < size; peer++) {
+        const int *block = gpu_read_ints(all + peer * COUNT, COUNT);
+        EXPECT_EQ(block[0], pattern(peer, offset));
+        EXPECT_EQ(block[COUNT - 1], pattern(peer, offset + COUNT - 1));
+    }
+}
+
+/* They leave the board if any writer's data is on a GPU, and all must then do so together. */
+static void collectives_go_as_messages(bool on_gpu)
+{
+    int total = size * COUNT + 1;
+    int *mine = ints_of_ours(on_gpu, new_pattern(total, rank), total);
+    int *all = ints_of_ours(on_gpu, new_ints(total), total);
+    MPI_Alltoall(mine, COUNT, MPI_INT, all, COUNT, MPI_INT, WORLD);
+    expect_blocks(all, rank * COUNT);
+    MPI_Allgather(mine + 1, COUNT, MPI_INT, all, COUNT, MPI_INT, WORLD);
+    expect_blocks(all, 1);
+    for (int root = 0; root < size && root < 2; root++) {
+        MPI_Gather(mine, COUNT, MPI_INT, all, COUNT, MPI_INT, root, WORLD);
+        if (rank == root)
+            expect_blocks(all, 0);
+        MPI_Scatter(mine, COUNT, MPI_INT, all, COUNT, MPI_INT, root, WORLD);
+        EXPECT_EQ(*gpu_read_ints(all + COUNT - 1, 1), pattern(root, (rank + 1) * COUNT - 1));
+        MPI_Bcast(rank == root ? mine : all, COUNT, MPI_INT, root, WORLD);
+        if (rank != root)
+            EXPECT_PATTERN(gpu_read_ints(all, COUNT), COUNT, 1, root);
+    }
+    if (on_gpu) {
+        gpu_free(mine);
+        gpu_free(all);
+    }
+}
+
 void run_tests(void)
 {
     gpu_start();
@@ -135,6 +235,13 @@ void run_tests(void)
     pooled_memory_will_do();
     sizes_are_true();
     burst_keeps_order();
+    if (!getenv("MPI_LITE_CHECK"))
+        small_sends_to_self_are_buffered();
+    synchronous_send_to_self_waits();
+    receives_land_together(3);
+    receives_land_together(COUNT / 2);
+    collectives_go_as_messages(true);
+    collectives_go_as_messages(rank % 2);
     gpu_free(out);
     gpu_free(in);
 }

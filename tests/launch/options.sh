@@ -64,6 +64,23 @@ test_ucx_defaults_yield_to_the_user() {
     expect_lines out no y cma
 }
 
+test_only_cuda_programs_get_ucx_cuda_module() {
+    cat >modules.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#ifdef KERNELS
+__attribute__((section(".nv_fatbin"))) const char kernels[] = "code";
+#endif
+int main(void) { return puts(getenv("UCX_MODULES")) < 0; }
+END
+    cc -shared -o libcudart.so -x c /dev/null
+    cc -o plain modules.c
+    cc -o kernels -DKERNELS modules.c
+    cc -o linked modules.c -Wl,--no-as-needed,-rpath,"$PWD" -L. -lcudart
+    run mpirun --group-output ./plain : ./kernels : ./linked
+    expect_lines out none cuda cuda
+}
+
 test_working_directory() {
     mkdir 'a dir'
     cp "$(type -P pwd)" 'a dir/where'

@@ -26,6 +26,11 @@ START_TEST(one_host_opens_no_network_device)
     clearenv();
     plan_derive(&(struct job_shape){4, 1024 * MIB, 113, NULL}, &plan);
     ck_assert_str_eq(value_of("TLS"), "posix");
+    uint32_t geometry = plan.geometry;
+    setenv("UCX_MODULES", "cuda", true);
+    plan_derive(&(struct job_shape){4, 1024 * MIB, 113, NULL}, &plan);
+    ck_assert_str_eq(value_of("TLS"), "posix,cuda");
+    ck_assert_uint_eq(plan.geometry, geometry); /* one job may have programs of both kinds */
     setenv("UCX_TLS", "tcp", true);
     plan_derive(&(struct job_shape){4, 1024 * MIB, 113, NULL}, &plan);
     ck_assert_str_eq(value_of("TLS"), "tcp");
