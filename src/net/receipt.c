@@ -15,9 +15,13 @@ static struct book {
     alignas(CACHE_LINE) _Atomic uint64_t signatures[WORDS];
 } *books;
 
-static struct net_op *sends[PER_RANK];
+static struct {
+    struct net_op *op;
+    int peer;
+} sends[PER_RANK];
 static uint64_t issued[WORDS];
 static uint64_t words_in_use, words_full;
+static uint16_t out_by_peer[256]; /* peers may share a count */
 
 int receipts_out;
 bool receipts_owe_wake;
@@ -32,7 +36,7 @@ static uint64_t bit(int index)
     return UINT64_C(1) << index % 64;
 }
 
-uint64_t receipt_issue(struct net_op *op)
+uint64_t receipt_issue(struct net_op *op, int peer)
 {
     if (receipts_out == PER_RANK)
         return NO_RECEIPT;
@@ -41,9 +45,16 @@ uint64_t receipt_issue(struct net_op *op)
     issued[word] |= bit(index);
     words_in_use |= bit(word);
     words_full |= ~issued[word] ? 0 : bit(word);
-    sends[index] = op;
+    sends[index].op = op;
+    sends[index].peer = peer;
+    out_by_peer[peer % COUNT_OF(out_by_peer)]++;
     receipts_out++;
     return 1 + (uint64_t)job.local_rank * PER_RANK + index;
+}
+
+bool receipt_may_be_out_for(int peer)
+{
+    return out_by_peer[peer % COUNT_OF(out_by_peer)];
 }
 
 void receipt_sign(uint64_t receipt)
@@ -84,8 +95,11 @@ void receipts_collect(void)
         issued[word] &= ~signatures;
         words_in_use &= ~(issued[word] ? 0 : bit(word));
         words_full &= ~bit(word);
-        for (; signatures; signatures &= signatures - 1, receipts_out--)
-            worker_end_wait(sends[64 * word + __builtin_ctzll(signatures)]);
+        for (; signatures; signatures &= signatures - 1, receipts_out--) {
+            int index = 64 * word + __builtin_ctzll(signatures);
+            out_by_peer[sends[index].peer % COUNT_OF(out_by_peer)]--;
+            worker_end_wait(sends[index].op);
+        }
     }
 }
 

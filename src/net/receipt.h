@@ -12,7 +12,8 @@
 void receipts_open(void);
 
 /* For a send, which the signature will complete. NO_RECEIPT if too many are out. */
-uint64_t receipt_issue(struct net_op *op);
+uint64_t receipt_issue(struct net_op *op, int peer);
+bool receipt_may_be_out_for(int peer);
 
 /* Safe in UCX's callbacks. It may set `receipts_owe_wake`, for the caller of UCX to see to. */
 void receipt_sign(uint64_t receipt);

@@ -25,6 +25,7 @@ static int packs_first_up_to;
 static int segments_to_spare;
 
 static bool has_parcels, lacks_rdma, ucx_moves_gpu_memory;
+static int64_t noted_receives_out;
 static bool *has_had_voucher; /* by local rank */
 
 #define LONG_BURST 12 /* pending operations */
@@ -121,6 +122,7 @@ static void on_received_noted(void *request, ucs_status_t status, const ucp_tag_
 {
     const struct net_op *receive = op;
     uint64_t receipt;
+    noted_receives_out--;
     if (status == UCS_OK && (int64_t)info->length > NET_NOTE_SIZE + buffer_size(&receive->buffer))
         status = UCS_ERR_MESSAGE_TRUNCATED;
     arrive(op, request, status, info, NET_NOTE_SIZE);
@@ -329,7 +331,7 @@ void net_send_noted(struct net_op *op, int rank, uint64_t tag, bool synchronous)
 {
     bool is_eager = NET_NOTE_SIZE + buffer_size(&op->buffer) <= packs_first_up_to;
     uint64_t receipt =
-        synchronous && is_eager && voucher_suits(rank) ? receipt_issue(op) : NO_RECEIPT;
+        synchronous && is_eager && voucher_suits(rank) ? receipt_issue(op, rank) : NO_RECEIPT;
     memcpy(op->note, &receipt, sizeof receipt);
     post_send(op, rank, tag, synchronous && receipt == NO_RECEIPT, true);
     if (receipt != NO_RECEIPT) {
@@ -369,8 +371,8 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
 bool net_claim_receive(int rank, uint64_t tag, uint64_t source_bits)
 {
     /* An earlier send that is still pending could take the receive. */
-    return host.crowded && !tickets_out && !receipts_out && voucher_suits(rank) &&
-           invitation_accept(job_local_rank_of(rank), tag, source_bits);
+    return host.crowded && tickets_out == noted_receives_out && !receipt_may_be_out_for(rank) &&
+           voucher_suits(rank) && invitation_accept(job_local_rank_of(rank), tag, source_bits);
 }
 
 void net_receive(struct net_op *op, uint64_t tag, uint64_t mask)
@@ -386,6 +388,7 @@ void net_receive_message(struct net_op *op, struct net_message *message)
 void net_receive_noted(struct net_op *op, uint64_t tag, uint64_t mask, struct net_message *message)
 {
     memcpy(op->note, &(uint64_t){NO_RECEIPT}, sizeof(uint64_t)); /* in case no note comes */
+    noted_receives_out++;
     post_receive(op, tag, mask, message, true);
     if (unlikely(receipts_owe_wake))
         receipts_wake_senders();
