@@ -15,18 +15,45 @@
 #define DERIVED_ELEMENTS_CHECKED 256
 
 #define CACHE_BITS 8
+#define CACHE_WAYS 4
 
-/* Finding a variable takes microseconds, and a loop passes the same buffers over and over. */
-static bool was_just_checked(const struct buffer *buffer)
+/*
+ * Finding a variable takes microseconds, and a loop passes one row after another of the same few
+ * arrays. So a check stands for all like buffers that the same argument has in that region.
+ */
+struct precedent {
+    uint64_t key;
+    uintptr_t address;
+    struct region region;
+};
+
+static struct precedent precedents[1 << CACHE_BITS][CACHE_WAYS]; /* the latest first */
+
+static int elements_checked(const struct datatype *type)
 {
-    static uint64_t checked[1 << CACHE_BITS];
-    uint64_t place = hash_bits((uintptr_t)site_now.caller, 63) + (uintptr_t)buffer->base;
-    uint64_t shape = hash_bits((uintptr_t)buffer->type->handle, 62) + buffer->count;
-    uint64_t key = hash_bits(place, 63) + shape;
-    uint64_t *slot = &checked[hash_bits(key, CACHE_BITS)];
-    bool is_known = *slot == key;
-    *slot = key;
-    return is_known;
+    return type->basic ? BASIC_ELEMENTS_CHECKED : DERIVED_ELEMENTS_CHECKED;
+}
+
+/* At another depth of the stack, the same addresses are those of other variables. */
+static uint64_t key_of(const struct buffer *buffer, const char *name)
+{
+    uint64_t call =
+        hash_bits((uintptr_t)site_now.caller, 63) + (uintptr_t)__builtin_frame_address(0);
+    uint64_t argument = hash_bits(call, 63) + (uintptr_t)name;
+    uint64_t shape = hash_bits((uintptr_t)buffer->type->handle, 62) +
+                     MIN(buffer->count, elements_checked(buffer->type));
+    return hash_bits(argument, 63) + shape;
+}
+
+static bool covers(const struct precedent *precedent, struct memory_block span)
+{
+    const struct region *region = &precedent->region;
+    if (span.start < region->first || span.start >= region->end)
+        return false;
+    return !region->item_size ||
+           (span.start + span.size <= region->end &&
+            (span.start == precedent->address ||
+             (int64_t)(span.start - precedent->address) % region->item_size == 0));
 }
 
 static void warn(const char *kind, const char *fault, const char *advice)
@@ -122,7 +149,7 @@ static void warn_of_type(const char *name, const struct variable *variable, uint
 static void check_types(const struct buffer *buffer, const char *name,
                         const struct variable *variable)
 {
-    int left = buffer->type->basic ? BASIC_ELEMENTS_CHECKED : DERIVED_ELEMENTS_CHECKED;
+    int left = elements_checked(buffer->type);
     for (int64_t at = 0; at < buffer_size(buffer) && left--;) {
         const struct basic_type *basic = signature_basic_at(buffer->type, at);
         uintptr_t address = footprint_block_at(buffer, at).start;
@@ -137,18 +164,32 @@ static void check_types(const struct buffer *buffer, const char *name,
     }
 }
 
-static NEVER_INLINE void check_variable(const struct buffer *buffer, const char *name)
+static NEVER_INLINE struct region check_variable(const struct buffer *buffer, const char *name)
 {
     debuginfo_lock();
     struct variable variable;
-    if (variable_find(footprint_block_at(buffer, 0).start, &variable) &&
+    struct region region;
+    if (variable_find(footprint_block_at(buffer, 0).start, &variable, &region) &&
         check_size(buffer, name, &variable))
         check_types(buffer, name, &variable);
     debuginfo_unlock();
+    return region;
 }
 
 void storage_check(const struct buffer *buffer, const char *name)
 {
-    if (buffer_size(buffer) && !buffer->gpu && !was_just_checked(buffer))
-        check_variable(buffer, name);
+    if (!buffer_size(buffer) || buffer->gpu)
+        return;
+    uint64_t key = key_of(buffer, name);
+    struct memory_block span = footprint_span(buffer);
+    struct precedent *ways = precedents[hash_bits(key, CACHE_BITS)];
+    for (int i = 0; i < CACHE_WAYS; i++)
+        if (ways[i].key == key && covers(&ways[i], span))
+            return;
+    struct region region = check_variable(buffer, name);
+    /* Its pieces are in several variables, or it has been reported. */
+    if (!covers(&(struct precedent){key, span.start, region}, span))
+        region = (struct region){span.start, span.start + 1, 0};
+    memmove(ways + 1, ways, (CACHE_WAYS - 1) * sizeof *ways);
+    ways[0] = (struct precedent){key, span.start, region};
 }

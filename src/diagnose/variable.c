@@ -21,6 +21,9 @@
 #define STACK_POINTER (-2)
 #endif
 
+/* Off the stack, nothing tells where a piece of memory ends. */
+#define UNKNOWN_REGION_SIZE ((uintptr_t)MIB)
+
 enum anchor {
     ANCHOR_NONE,
     ANCHOR_ABSOLUTE,
@@ -213,7 +216,16 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *ar
     return _URC_NO_REASON;
 }
 
-static bool find_holder(uintptr_t address, struct variable *found)
+/* Of the innermost array, or else of the whole. */
+static int64_t item_size_of(const struct variable *variable)
+{
+    int64_t size = variable->size;
+    for (Dwarf_Die type = variable->type; size && libdw.dwarf_tag(&type) == DW_TAG_array_type;)
+        size = read_type(&type, &type);
+    return size ? size : variable->size;
+}
+
+static bool find_holder(uintptr_t address, struct variable *found, struct region *around)
 {
     struct frame frame = {.address = address, .caller = UINTPTR_MAX};
     if (address > (uintptr_t)__builtin_frame_address(0))
@@ -221,18 +233,29 @@ static bool find_holder(uintptr_t address, struct variable *found)
     bool is_on_stack = frame.return_address && frame.anchors[ANCHOR_FRAME_ADDRESS];
     const struct scope *scope =
         scope_at(is_on_stack ? frame.return_address : (uintptr_t)site_now.caller);
+    uintptr_t first =
+        is_on_stack ? frame.anchors[ANCHOR_STACK_POINTER] : address & -UNKNOWN_REGION_SIZE;
+    uintptr_t end = is_on_stack ? frame.anchors[ANCHOR_FRAME_ADDRESS] : first + UNKNOWN_REGION_SIZE;
 
     /* An optimizer lets variables share a place. We could not tell which of them is live. */
     int holders = 0;
     for (const struct declaration *it = scope->entries; it < scope->entries + scope->count; it++) {
         uintptr_t start = frame.anchors[it->anchor] + it->variable.start;
-        if ((it->anchor != ANCHOR_ABSOLUTE) == is_on_stack &&
-            address - start < (uintptr_t)it->variable.size) {
+        if ((it->anchor != ANCHOR_ABSOLUTE) != is_on_stack)
+            continue;
+        if (start > address) {
+            end = MIN(end, start);
+        } else if (start + it->variable.size <= address) {
+            first = MAX(first, start + it->variable.size);
+        } else {
             *found = it->variable;
             found->start = start;
             holders++;
         }
     }
+    *around = holders == 1
+                  ? (struct region){found->start, found->start + found->size, item_size_of(found)}
+                  : (struct region){first, end, 0};
     return holders == 1;
 }
 
@@ -259,9 +282,9 @@ static bool find_pointer(uintptr_t address, struct variable *found)
     return pointers == 1 && found->size > 1; /* characters may be raw storage */
 }
 
-bool variable_find(uintptr_t address, struct variable *found)
+bool variable_find(uintptr_t address, struct variable *found, struct region *around)
 {
-    return find_holder(address, found) || find_pointer(address, found);
+    return find_holder(address, found, around) || find_pointer(address, found);
 }
 
 static struct scalar base_scalar(Dwarf_Die *type, int64_t size, int64_t offset)

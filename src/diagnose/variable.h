@@ -11,11 +11,19 @@ struct variable {
     bool is_target; /* it is the first item that `name` points to; how many follow is unknown */
 };
 
+/* Addresses that are alike: within one variable and a whole number of its items apart, or in none.
+ */
+struct region {
+    uintptr_t first, end;
+    int64_t item_size; /* 0 between variables */
+};
+
 /*
  * The one that holds `address`: on this thread's stack, or among those that the current call's
- * caller can name, or else the target of a pointer which that call was given.
+ * caller can name, or else the target of a pointer which that call was given. It always sets
+ * `around`.
  */
-bool variable_find(uintptr_t address, struct variable *found);
+bool variable_find(uintptr_t address, struct variable *found, struct region *around);
 
 struct scalar {
     enum scalar_kind {

@@ -79,6 +79,14 @@ test_variables_of_other_types() {
         "'rows', where there is pointer" '@rows'
 }
 
+test_variables_are_checked_to_the_end_of_a_loop() {
+    run mpirun --check -n 1 mistakes late_variable_mistakes
+    expect_reports 3
+    expect_report "12 of MPI_INT, .* 'grid' has 40 from there on" '@last_row' \
+        "at byte 316 of the variable 'particles', where there is float" \
+        "MPI_INT in the variable 'weights', where there is double"
+}
+
 test_seeds_shuffle_a_race() {
     local seed
     for seed in $(seq 100); do

@@ -469,6 +469,23 @@ SCENE(small_variable)
     MPI_Gather(&rank, 1, MPI_INT, parts, 1, MPI_INT, 0, WORLD); /* @small_variable */
 }
 
+/* In each loop, only the last call is wrong. */
+SCENE(late_variable_mistakes)
+{
+    static int grid[40][10];
+    struct {
+        int id;
+        float mass;
+    } particles[40] = {0};
+    static int line[40 * 10];
+    for (int i = 0; i < 40; i++)
+        MPI_Bcast(grid[i], i < 39 ? 10 : 12, MPI_INT, 0, MPI_COMM_SELF); /* @last_row */
+    for (int i = 0; i < 40; i++)
+        MPI_Bcast(i < 39 ? (void *)&particles[i].id : &particles[i].mass, 1, MPI_INT, 0, WORLD);
+    for (int i = 0; i < 40; i++)
+        broadcast(i < 39 ? (void *)&line[10 * i] : weights, 2, MPI_INT);
+}
+
 SCENE(wrong_variable_type)
 {
     long *counts = calloc(4, sizeof *counts);
