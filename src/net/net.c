@@ -13,6 +13,10 @@
 #include "net/transfer.h"
 #include "net/worker.h"
 
+#define TCP_POLL_COST_BITS 6
+
+int net_poll_cost_bits;
+
 void net_offer(void)
 {
     if (job_spans_hosts())
@@ -30,6 +34,7 @@ static void derive_plan(void)
         shape.devices = devices;
     }
     plan_derive(&shape, &worker_plan);
+    net_poll_cost_bits = shape.devices && worker_plan.lacks_rdma ? TCP_POLL_COST_BITS : 0;
 }
 
 void net_attach(void)

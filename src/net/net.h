@@ -107,6 +107,9 @@ struct net_pending *net_list_pending(size_t *count);
 /* Moves pending operations on until something happens, at most `polls` times. Returns whether. */
 bool net_progress(unsigned polls);
 
+/* A poll costs 2 to this power of those of shared memory: over TCP, each is a system call. */
+extern int net_poll_cost_bits;
+
 /* Grows whenever an operation completes, or a peer's one-sided command arrives. */
 uint64_t net_completions(void);
 

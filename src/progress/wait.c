@@ -5,6 +5,7 @@
 #include "base/yield.h"
 #include "boot/host.h"
 #include "boot/job.h"
+#include "net/net.h"
 #include "progress/homing.h"
 #include "progress/presence.h"
 #include "progress/progress.h"
@@ -32,7 +33,35 @@
 #define HOT_LOOP_GAP (5 * MICROSECOND)
 #define POLLS_PER_TEST 64
 
+/* A yield that takes this long has let another process run. */
+#define SLOW_YIELD (3 * MICROSECOND)
+#define QUICK_YIELDS_TO_TRUST_CORE 64
+
 static idle_hook_fn *idle_hook;
+
+/*
+ * Over TCP, spinning takes far longer. That is best on a core of our own. But hosts may be
+ * containers that share their cores unawares, so where a yield shows it, polls count by their cost.
+ */
+static int quick_yields_owed;
+
+static int poll_cost_bits(void)
+{
+    return unlikely(net_poll_cost_bits) && (host.crowded || quick_yields_owed) ? net_poll_cost_bits
+                                                                               : 0;
+}
+
+static void yield_and_learn(void)
+{
+    if (likely(!net_poll_cost_bits)) {
+        yield_core();
+        return;
+    }
+    int64_t before = clock_nanoseconds();
+    yield_core();
+    bool was_slow = clock_nanoseconds() - before >= SLOW_YIELD;
+    quick_yields_owed = was_slow ? QUICK_YIELDS_TO_TRUST_CORE : MAX(quick_yields_owed - 1, 0);
+}
 
 void wait_set_idle_hook(idle_hook_fn *hook)
 {
@@ -69,7 +98,7 @@ static bool give_up_core(struct wait *wait)
     unsigned free_yields = wait->counter ? YIELDS_IN_A_COLLECTIVE : YIELDS_IN_A_CROWD;
     unsigned yields = wait->yields++;
     if (yields < free_yields) {
-        yield_core();
+        yield_and_learn();
         return false;
     }
     int64_t now = clock_nanoseconds();
@@ -78,7 +107,7 @@ static bool give_up_core(struct wait *wait)
     int64_t idle_time = now - wait->idle_since;
     if (idle_time < CLOCK_YIELD_TIME &&
         presence_awake_count() <= MAX_YIELDERS_PER_CORE * host.cores) {
-        yield_core();
+        yield_and_learn();
         return false;
     }
     if (!idle_hook || !idle_hook(wait, now))
@@ -113,7 +142,7 @@ static bool step_among_threads(struct wait *wait, bool happened)
     int64_t idle_time = -1;
     if (happened) {
         wait->spins = wait->yields = 0;
-    } else if (host.crowded || wait->spins++ >= SPIN_POLLS / 8) {
+    } else if (host.crowded || wait->spins++ >= SPIN_POLLS / 8U >> net_poll_cost_bits) {
         int64_t now = clock_nanoseconds();
         if (wait->yields++ == 0)
             wait->idle_since = now;
@@ -132,7 +161,8 @@ bool wait_step(struct wait *wait)
 {
     /* A message is noticed sooner from the tightest loop, in which nothing else is looked at. */
     bool is_spinning = host.crowded ? wait->keeps_core : wait->spins < SPIN_POLLS;
-    unsigned polls = is_spinning && !wait->counter && !lock_is_enabled() ? POLLS_PER_STEP : 1;
+    bool polls_alone = is_spinning && !wait->counter && !lock_is_enabled();
+    unsigned polls = polls_alone ? POLLS_PER_STEP >> poll_cost_bits() : 1;
     if (host.crowded && wait->spins + wait->yields == 0) {
         presence_set_has_work(job.local_rank,
                               false); /* before the poll, or we may undo a sender's */
@@ -147,7 +177,7 @@ bool wait_step(struct wait *wait)
     if (happened) {
         wait->spins = wait->yields = 0;
     } else if (wait->keeps_core) {
-        wait->spins += polls;
+        wait->spins += polls << poll_cost_bits();
     } else if (host.crowded) {
         presence_set_away(true);
         happened = give_up_core(wait);
@@ -181,7 +211,8 @@ bool wait_poll(void)
         polls++;
     if (polls)
         idle_polls = 0;
-    else if (host.crowded || lock_is_enabled() || ++idle_polls >= SPIN_POLLS)
+    else if (host.crowded || lock_is_enabled() ||
+             ++idle_polls >= (unsigned)SPIN_POLLS >> net_poll_cost_bits)
         yield_if_in_hot_loop();
     return polls;
 }
