@@ -177,7 +177,12 @@ void job_join(void)
     const char *shortage = shortage_probe_room();
     if (*shortage)
         error_fatal("cannot reach the launcher%s", shortage);
-    require(PMIx_Init(&self, NULL, 0), "reach the launcher that started this process");
+    pmix_status_t status = PMIx_Init(&self, NULL, 0);
+    /* A probe could miss this shortage, since other ranks that fail leave room. */
+    if (status == PMIX_ERROR && !*shortage_probe())
+        error_fatal("cannot start PMIx, which gives no cause. It fails so if it cannot start a "
+                    "thread; see `ulimit -u` and the container's limits.");
+    require(status, "reach the launcher that started this process");
     connected = true;
     setenv(JOINED_VARIABLE, self.nspace, true);
     job.rank = (int)self.rank;
