@@ -9,7 +9,8 @@ typedef void message_algorithm(struct schedule *schedule, const struct collectiv
 message_algorithm exchange_directly, exchange_every_block, exchange_with_neighbors;
 message_algorithm bruck_barrier, bruck_allgather;
 message_algorithm star_barrier, star_allreduce;
-message_algorithm tree_bcast, tree_reduce;
+message_algorithm bundled_alltoall;
+message_algorithm tree_bcast, tree_reduce, tree_allreduce;
 message_algorithm doubling_allreduce, doubling_scan;
 message_algorithm sliced_allreduce, sliced_reduce_scatter;
 message_algorithm inter_barrier, inter_bcast, inter_reduce, inter_allreduce, inter_reduce_scatter;

@@ -11,6 +11,13 @@
 #define SMALL_REDUCTION (64 * KIB)
 #define SMALL_SCAN (1 * MIB) /* times the number of ranks */
 
+/* Up to these sizes, an Alltoall's blocks are cheaper to copy into bundles than to send one by one.
+ */
+#define BUNDLED_ON_HOST 256
+#define BUNDLED_BETWEEN_HOSTS (4 * KIB)
+#define BUNDLED_BY_RANK (128 * KIB) /* all of one rank's blocks */
+#define FEWEST_RANKS_BUNDLED_ON_HOST 8
+
 static bool is_small_allgather(const struct collective *call)
 {
     int64_t count = 0;
@@ -38,10 +45,34 @@ static bool scan_fits_board(const struct collective *call)
 }
 
 /* Up to 4 ranks, a tree has no more rounds. With many cores, rank 0 would hold up the others. */
-static bool star_suits(const struct collective *call)
+static bool ranks_take_turns(const struct comm *comm)
 {
-    return host.crowded && host.cores <= 8 && !job_spans_hosts() && call->comm->size > 4 &&
-           (!call->op || buffer_size(&call->send.buffer) <= SMALL_REDUCTION);
+    return host.crowded && host.cores <= 8 && !job_spans_hosts() && comm->size > 4;
+}
+
+static void allreduce_in_turns(struct schedule *schedule, const struct collective *call)
+{
+    bool is_small = buffer_size(&call->send.buffer) <= SMALL_REDUCTION;
+    (is_small ? star_allreduce : tree_allreduce)(schedule, call);
+}
+
+static void alltoall_bundled_up_to(struct schedule *schedule, const struct collective *call,
+                                   int64_t largest_block)
+{
+    int64_t size = call->receive.counts.values ? 0 : buffer_size(&call->receive.buffer);
+    bool is_small = size > 0 && size <= largest_block && size * call->comm->size <= BUNDLED_BY_RANK;
+    (is_small ? bundled_alltoall : exchange_directly)(schedule, call);
+}
+
+static void alltoall_in_tiers(struct schedule *schedule, const struct collective *call)
+{
+    alltoall_bundled_up_to(schedule, call, BUNDLED_BETWEEN_HOSTS);
+}
+
+static void alltoall_in_turns(struct schedule *schedule, const struct collective *call)
+{
+    alltoall_bundled_up_to(schedule, call,
+                           call->comm->size >= FEWEST_RANKS_BUNDLED_ON_HOST ? BUNDLED_ON_HOST : 0);
 }
 
 static const struct choice {
@@ -52,7 +83,7 @@ static const struct choice {
     bool (*is_small)(const struct collective *call);
     message_algorithm *inter;
     message_algorithm *tiered;
-    message_algorithm *star;
+    message_algorithm *in_turns;
 } choices[COLL_KINDS] = {
     [COLL_BARRIER] = {shared_barrier, .usual = bruck_barrier, .inter = inter_barrier,
                       tiered_barrier, star_barrier},
@@ -61,12 +92,13 @@ static const struct choice {
     [COLL_SCATTER] = {shared_deal, .usual = exchange_directly, .inter = exchange_directly},
     [COLL_ALLGATHER] = {shared_spread, .usual = exchange_directly, bruck_allgather,
                         is_small_allgather, exchange_directly, tiered_allgather},
-    [COLL_ALLTOALL] = {shared_deal, .usual = exchange_directly, .inter = exchange_directly},
+    [COLL_ALLTOALL] = {shared_deal, .usual = exchange_directly, .inter = exchange_directly,
+                       alltoall_in_tiers, alltoall_in_turns},
     [COLL_NEIGHBORS] = {.usual = exchange_with_neighbors},
     [COLL_REDUCE] = {shared_reduce, reduction_fits_board, tree_reduce, .inter = inter_reduce,
                      tiered_reduce},
     [COLL_ALLREDUCE] = {shared_reduce, reduction_fits_board, sliced_allreduce, doubling_allreduce,
-                        is_small_reduction, inter_allreduce, tiered_allreduce, star_allreduce},
+                        is_small_reduction, inter_allreduce, tiered_allreduce, allreduce_in_turns},
     [COLL_REDUCE_SCATTER] = {shared_reduce, reduction_fits_board, sliced_reduce_scatter,
                              .inter = inter_reduce_scatter},
     [COLL_SCAN] = {shared_reduce, scan_fits_board, chain_scan, .small = doubling_scan,
@@ -88,8 +120,8 @@ void collective_schedule(struct schedule *schedule, const struct collective *cal
         choice->inter(schedule, call);
     else if (choice->tiered && tiers_suit(call))
         choice->tiered(schedule, call);
-    else if (choice->star && star_suits(call))
-        choice->star(schedule, call);
+    else if (choice->in_turns && ranks_take_turns(call->comm))
+        choice->in_turns(schedule, call);
     else
         collective_schedule_flat(schedule, call);
 }

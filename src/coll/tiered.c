@@ -13,14 +13,12 @@
 
 bool tiers_suit(const struct collective *call)
 {
-    struct comm *comm = call->comm;
     /* Between the tiers, a partial result is kept as a plain array. */
     if (!job_spans_hosts() ||
         (call->op && (op_is_users(call->op) || !call->send.buffer.type->dense)))
         return false;
-    if (!comm->spread)
-        comm->spread = spread_find(comm->group);
-    return comm->spread->run_count > 1 && comm->spread->run_count < comm->size;
+    int runs = comm_spread(call->comm)->run_count;
+    return runs > 1 && runs < call->comm->size;
 }
 
 /* The root speaks for its host, and the lowest rank for each of the others. */

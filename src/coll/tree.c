@@ -53,3 +53,14 @@ void tree_reduce(struct schedule *schedule, const struct collective *call)
     }
     schedule_copy(schedule, call->receive.buffer, partial);
 }
+
+/* It moves as many bytes as slices do, in few messages, but most ranks are idle most of the time.
+ */
+void tree_allreduce(struct schedule *schedule, const struct collective *call)
+{
+    struct collective rooted = *call;
+    rooted.root = 0;
+    tree_reduce(schedule, &rooted);
+    schedule_wait(schedule);
+    tree_bcast(schedule, &rooted);
+}

@@ -195,3 +195,10 @@ const char *comm_label(const struct comm *comm)
 {
     return comm->name[0] ? comm->name : "the communicator";
 }
+
+const struct spread *comm_spread(struct comm *comm)
+{
+    if (!comm->spread)
+        comm->spread = spread_find(comm->group);
+    return comm->spread;
+}

@@ -18,7 +18,7 @@ struct comm {
     struct group *peers; /* the remote group of an intercommunicator; otherwise `group` */
     int *peer_contexts;
     struct board *board;   /* NULL if its collectives use messages */
-    struct spread *spread; /* NULL until a collective across hosts needs it */
+    struct spread *spread; /* NULL until comm_spread() is called */
     struct group *group;
     struct comm *local; /* of an intercommunicator: one for the local group */
     unsigned collectives, blocking_collectives; /* begun so far; gives each its own tag */
@@ -82,6 +82,9 @@ static inline void comm_release(struct comm *comm)
     if (--comm->refs == 0)
         comm_destroy(comm);
 }
+
+/* How its ranks are spread over hosts. */
+const struct spread *comm_spread(struct comm *comm);
 
 static inline bool comm_is_inter(const struct comm *comm)
 {

@@ -58,11 +58,6 @@ static int start(struct request *request)
     return error;
 }
 
-static bool is_complete(const struct request *request)
-{
-    return request_is_complete(wrapper_inner(request));
-}
-
 static void compare_types(const struct checked *checked, const MPI_Status *status)
 {
     const struct comm *comm = checked->wrapper.request.comm;
@@ -106,7 +101,8 @@ void checked_close(void)
 
 static struct checked *wrap(struct request *inner, struct buffer out, struct buffer in)
 {
-    static const struct request_ops ops[] = WRAPPER_OPS(start, is_complete, result, destroy);
+    static const struct request_ops ops[] =
+        WRAPPER_OPS(start, wrapper_is_complete, result, destroy);
     struct checked *checked = pool_take(&wrappers, sizeof *checked);
     checked->wrapper = wrapper_around(inner, ops);
     checked->site = site_now;

@@ -36,6 +36,15 @@ static inline int wrapper_start(struct request *request)
     return error;
 }
 
+/* Also passes on whom it waits for, which in a collective changes with every round. */
+static inline bool wrapper_is_complete(const struct request *request)
+{
+    const struct request *inner = wrapper_inner(request);
+    bool is_complete = request_is_complete(inner);
+    CONTAINER_OF(request, struct wrapper, request)->request.peer = inner->peer;
+    return is_complete;
+}
+
 static inline void wrapper_cancel(struct request *request)
 {
     wrapper_inner(request)->ops->cancel(wrapper_inner(request));

@@ -41,7 +41,7 @@ static int start(struct request *request)
 static bool is_complete(const struct request *request)
 {
     const struct request *inner = wrapper_inner(request);
-    if (request_is_complete(inner))
+    if (wrapper_is_complete(request))
         return true;
     struct pending_leg leg;
     if (recorder.has_timeline && p2p_pending_leg(inner, &leg))

@@ -75,6 +75,10 @@ test_sloppy_collectives_get_one_warning() {
     done
 }
 
+test_short_blocks_keep_their_places_in_bundles() {
+    expect_one 0 9 short_alltoall 'MPI_Ialltoall: rank . sends 4 bytes, but .* 12' '@short_alltoall'
+}
+
 test_what_is_left_at_finalize() {
     run mpirun -n 2 mistakes unreceived
     expect_reports 2

@@ -218,6 +218,18 @@ SCENE(short_broadcast)
         MPI_Bcast(data, rank ? 10 : 4, MPI_INT, 0, WORLD); /* @short_broadcast */
 }
 
+SCENE(short_alltoall)
+{
+    int out[size], in[size][3];
+    for (int peer = 0; peer < size; peer++)
+        out[peer] = 100 * rank + peer;
+    MPI_Ialltoall(out, 1, MPI_INT, in, 3, MPI_INT, WORLD, requests); /* @short_alltoall */
+    MPI_Wait(requests, IGNORE);
+    for (int peer = 0; peer < size; peer++)
+        if (in[peer][0] != 100 * peer + rank)
+            MPI_Abort(WORLD, 1);
+}
+
 SCENE(only_root_broadcasts)
 {
     if (rank == 0)
