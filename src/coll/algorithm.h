@@ -18,6 +18,7 @@ message_algorithm chain_scan;
 
 /* These need tiers_suit(). */
 message_algorithm tiered_barrier, tiered_bcast, tiered_reduce, tiered_allreduce, tiered_allgather;
+message_algorithm tiered_reduce_scatter;
 bool tiers_suit(const struct collective *call);
 
 /* As collective_schedule(), but it pays no heed to hosts. */

@@ -56,6 +56,12 @@ static void allreduce_in_turns(struct schedule *schedule, const struct collectiv
     (is_small ? star_allreduce : tree_allreduce)(schedule, call);
 }
 
+static void reduce_scatter_in_tiers(struct schedule *schedule, const struct collective *call)
+{
+    bool is_small = buffer_size(&call->send.buffer) <= NET_MAX_EAGER;
+    (is_small ? tiered_reduce_scatter : sliced_reduce_scatter)(schedule, call);
+}
+
 static void alltoall_bundled_up_to(struct schedule *schedule, const struct collective *call,
                                    int64_t largest_block)
 {
@@ -100,7 +106,7 @@ static const struct choice {
     [COLL_ALLREDUCE] = {shared_reduce, reduction_fits_board, sliced_allreduce, doubling_allreduce,
                         is_small_reduction, inter_allreduce, tiered_allreduce, allreduce_in_turns},
     [COLL_REDUCE_SCATTER] = {shared_reduce, reduction_fits_board, sliced_reduce_scatter,
-                             .inter = inter_reduce_scatter},
+                             .inter = inter_reduce_scatter, reduce_scatter_in_tiers},
     [COLL_SCAN] = {shared_reduce, scan_fits_board, chain_scan, .small = doubling_scan,
                    is_small_reduction},
     [COLL_EXSCAN] = {shared_reduce, scan_fits_board, chain_scan, .small = doubling_scan,

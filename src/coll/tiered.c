@@ -135,6 +135,22 @@ void tiered_allreduce(struct schedule *schedule, const struct collective *call)
     spread_within_host(schedule, call, sum);
 }
 
+/* Every rank gets the whole result, and keeps its share. So it suits small vectors. */
+void tiered_reduce_scatter(struct schedule *schedule, const struct collective *call)
+{
+    struct buffer input = call->send.buffer;
+    struct buffer sum = {schedule_scratch(schedule, buffer_size(&input)).base, input.count,
+                         input.type, NULL};
+    struct collective whole = part_of(call, NO_ROOT, input, sum);
+    whole.kind = COLL_ALLREDUCE;
+    tiered_allreduce(schedule, &whole);
+    int64_t first = 0;
+    for (int rank = 0; rank < call->comm->rank; rank++)
+        first += blocks_count(&call->receive, rank);
+    schedule_copy(schedule, call->receive.buffer,
+                  buffer_slice(&sum, first, call->receive.buffer.count));
+}
+
 /* As an allgather whose blocks are in place, and are whole hosts'. */
 static void trade_among_speakers(struct schedule *schedule, const struct collective *call)
 {
