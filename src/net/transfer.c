@@ -24,6 +24,10 @@ static int packs_first_up_to;
 /* So does a synchronous one. When this many more are pending, the others go by voucher. */
 static int segments_to_spare;
 
+/* With few to begin with, parcels come first: a burst would be slowed by growing pools and
+ * deposits. */
+static bool has_few_segments;
+
 static bool has_parcels, lacks_rdma, ucx_moves_gpu_memory;
 static int64_t noted_receives_out;
 static bool *has_had_voucher; /* by local rank */
@@ -32,6 +36,7 @@ static bool *has_had_voucher; /* by local rank */
 
 /* Each few segments take a file descriptor at the receiver. */
 #define MAX_SEGMENTS_HELD_ON_HOST 1024
+#define FEW_SEGMENTS 48
 
 void transfers_open(const struct plan *plan)
 {
@@ -43,6 +48,7 @@ void transfers_open(const struct plan *plan)
     has_had_voucher = memory_zeroed(job.local_size, sizeof *has_had_voucher);
     int64_t affordable = MIN(host.shm_free / 16 / NET_MAX_EAGER, MAX_SEGMENTS_HELD_ON_HOST);
     segments_to_spare = (int)MAX(affordable / job.local_size, 1);
+    has_few_segments = segments_to_spare <= FEW_SEGMENTS;
     tickets_open();
     vouchers_open();
     parcels_open();
@@ -73,7 +79,7 @@ static ALWAYS_INLINE enum net_state state_after(ucs_status_t status)
     return NET_PENDING;
 }
 
-static void complete(struct net_op *op, void *request, ucs_status_t status)
+static ALWAYS_INLINE void complete(struct net_op *op, void *request, ucs_status_t status)
 {
     op->state = state_after(status);
     worker.completions++;
@@ -255,7 +261,7 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
     int64_t size = note_size + buffer_size(&op->buffer);
     int peer = job_local_rank_of(rank);
     bool is_eager = size <= packs_first_up_to;
-    if (is_eager && (synchronous || !eager_suits_parcel(peer, tag)))
+    if (is_eager && !(synchronous ? has_few_segments : eager_suits_parcel(peer, tag)))
         return false;
     struct parcel *parcel = parcel_claim(size);
     if (!parcel)
@@ -264,7 +270,7 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
     has_had_voucher[peer] = true;
     parcel_fill(parcel, op, note_size); /* after its voucher, so that the two copies overlap */
 
-    if (is_eager || (!synchronous && invitation_accept(peer, tag, 0))) {
+    if (!synchronous && (is_eager || invitation_accept(peer, tag, 0))) {
         ticket_complete_early(op->request);
         complete_on_leaving(op, rank, tag);
     }
@@ -286,7 +292,8 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
     int note_size = is_noted ? NET_NOTE_SIZE : 0;
     int64_t size = note_size + buffer_size(&op->buffer);
     bool is_ours_to_move =
-        unlikely(size > NET_MIN_EAGER || op->buffer.gpu) && has_parcels && voucher_suits(rank);
+        unlikely(size > NET_MIN_EAGER || op->buffer.gpu || (synchronous && size > 0)) &&
+        has_parcels && voucher_suits(rank);
     if (is_ours_to_move && (op->buffer.gpu ? send_crate(op, rank, tag, synchronous, note_size)
                                            : send_parcel(op, rank, tag, synchronous, note_size)))
         return;
