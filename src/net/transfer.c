@@ -298,7 +298,7 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
                                            : send_parcel(op, rank, tag, synchronous, note_size)))
         return;
     if (unlikely(size > packs_first_up_to)) {
-        if (is_ours_to_move && !op->buffer.gpu)
+        if (is_ours_to_move && !ucx_moves_gpu_memory)
             data = by_callbacks(op, &param, datatype); /* whose copy is faster than UCX's own */
     } else if (unlikely(data.start == op || synchronous)) {
         static char packed[NET_MAX_EAGER];
