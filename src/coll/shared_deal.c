@@ -12,6 +12,7 @@ typedef uint64_t table_entry;
 #define PLACE_BITS 20
 
 #define MIN_SCATTERED_PIECE (24 * KIB)
+#define MOST_SCATTERED_PIECES 4 /* of a smaller size */
 
 static_assert(BOARD_MAX_POST <= 1 << PLACE_BITS, "a place must fit its bits");
 
@@ -120,7 +121,8 @@ static bool prefers_messages(const struct collective *call, struct piece piece)
         return false;
     for (int i = 0; i < call->comm->size - 1; i++) {
         struct buffer block = blocks_at(&call->send, reader_at(i, call->comm->rank));
-        if (shared_shuns(&block) || (has_small_pieces && buffer_size(&block) > piece.most))
+        if (shared_shuns(&block) ||
+            (has_small_pieces && buffer_size(&block) > MOST_SCATTERED_PIECES * piece.most))
             return true;
     }
     return false;
