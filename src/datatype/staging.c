@@ -174,6 +174,7 @@ void staging_set_flag(cuda_context context, const char *flag, uint32_t value)
     cuda_stream stream = enter(context, &scope)->stream;
     require(CUDA_CALL(cuStreamWriteValue32, stream, (uintptr_t)flag, value,
                       CU_STREAM_WRITE_VALUE_DEFAULT));
+    cuda.cuStreamQuery(stream); /* under WSL, the driver may hold work back until it is asked */
     cuda_leave(&scope);
 }
 
