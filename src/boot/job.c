@@ -165,6 +165,17 @@ static void run_alone(void)
     error_set_rank(0);
 }
 
+/* The probe can miss a shortage of threads, since other ranks that fail leave room. */
+[[noreturn]] static void refuse_to_join(pmix_status_t status)
+{
+    const char *shortage = shortage_probe();
+    if (status == PMIX_ERROR && !*shortage)
+        error_fatal("cannot start PMIx, which gives no cause. It fails so if it cannot start a "
+                    "thread; see `ulimit -u` and the container's limits.");
+    error_fatal("cannot reach the launcher that started this process: PMIx reports %s%s",
+                PMIx_Error_string(status), shortage);
+}
+
 void job_join(void)
 {
     /* PMIx_Init fails alike with no server and with a broken one, so it cannot be the test. */
@@ -178,11 +189,8 @@ void job_join(void)
     if (*shortage)
         error_fatal("cannot reach the launcher%s", shortage);
     pmix_status_t status = PMIx_Init(&self, NULL, 0);
-    /* A probe could miss this shortage, since other ranks that fail leave room. */
-    if (status == PMIX_ERROR && !*shortage_probe())
-        error_fatal("cannot start PMIx, which gives no cause. It fails so if it cannot start a "
-                    "thread; see `ulimit -u` and the container's limits.");
-    require(status, "reach the launcher that started this process");
+    if (status != PMIX_SUCCESS)
+        refuse_to_join(status);
     connected = true;
     setenv(JOINED_VARIABLE, self.nspace, true);
     job.rank = (int)self.rank;
