@@ -78,6 +78,14 @@ static inline struct buffer packed_output(struct schedule *schedule, const struc
     return schedule_scratch(schedule, buffer_size(output));
 }
 
+static inline void ask_peer(struct schedule *schedule, struct buffer question, struct buffer answer,
+                            int peer)
+{
+    schedule_send(schedule, question, peer);
+    schedule_wait(schedule); /* the two may be the same memory */
+    schedule_receive(schedule, answer, peer);
+}
+
 /* Combines this rank's packed data with a peer's, lower rank first. */
 static inline void combine_pair(struct schedule *schedule, const struct collective *call,
                                 struct buffer out, struct buffer mine, struct buffer theirs,

@@ -107,11 +107,8 @@ void bundled_alltoall(struct schedule *schedule, const struct collective *call)
     struct buffer out = row_to_send(schedule, call);
     struct buffer in =
         buffer_slice(&call->receive.buffer, 0, call->receive.buffer.count * call->comm->size);
-    if (call->comm->rank == speaker) {
+    if (call->comm->rank == speaker)
         speak(schedule, call->comm, out, in);
-        return;
-    }
-    schedule_send(schedule, out, speaker);
-    schedule_wait(schedule); /* the two may be the same memory */
-    schedule_receive(schedule, in, speaker);
+    else
+        ask_peer(schedule, out, in, speaker);
 }

@@ -21,18 +21,11 @@ static void answer_all(struct schedule *schedule, struct buffer answer)
         schedule_send(schedule, answer, peer);
 }
 
-static void ask(struct schedule *schedule, struct buffer question, struct buffer answer)
-{
-    schedule_send(schedule, question, 0);
-    schedule_wait(schedule); /* the two may be the same memory */
-    schedule_receive(schedule, answer, 0);
-}
-
 void star_barrier(struct schedule *schedule, const struct collective *)
 {
     struct buffer nothing = buffer_of_bytes(NULL, 0);
     if (schedule_party(schedule)->rank != 0) {
-        ask(schedule, nothing, nothing);
+        ask_peer(schedule, nothing, nothing, 0);
         return;
     }
     hear_all(schedule, nothing, 0);
@@ -42,7 +35,7 @@ void star_barrier(struct schedule *schedule, const struct collective *)
 void star_allreduce(struct schedule *schedule, const struct collective *call)
 {
     if (schedule_party(schedule)->rank != 0) {
-        ask(schedule, call->send.buffer, call->receive.buffer);
+        ask_peer(schedule, call->send.buffer, call->receive.buffer, 0);
         return;
     }
     int ranks = schedule_party(schedule)->size;

@@ -7,6 +7,7 @@
 #include "cuda/driver.h"
 
 #define SLAB_SIZE (2 * MIB)
+#define SLAB_FLAG_SPACING 32 /* of the words that streams wait on */
 
 /* What another process needs to map a piece of our device memory. */
 struct slab_place {

@@ -10,7 +10,6 @@
 #include "net/ticket.h"
 
 #define SMALLEST_CAPACITY (64 * KIB)
-#define FLAG_SPACING 32
 #define SHARE_OF_DEVICE 16 /* the host's ranks keep at most this fraction of one between them */
 
 /*
@@ -130,7 +129,7 @@ static struct crate *claim(struct workspace *workspace, int64_t size)
                          .room = {NULL, capacity, basic_byte, workspace->context}};
     crate = find_idle(NULL, 0);
     if (!crate || !carve(workspace, capacity, (char **)&made.room.base, &made.place) ||
-        slab_carve(&workspace->crate_flags, false, FLAG_SPACING, &made.flag, &made.flag_place))
+        slab_carve(&workspace->crate_flags, false, SLAB_FLAG_SPACING, &made.flag, &made.flag_place))
         return NULL;
     staging_set_flag(workspace->context, made.flag, made.serial);
     staging_await(workspace->context);

@@ -1,7 +1,6 @@
 #include "net/landing.h"
 
-#include <sched.h>
-
+#include "base/yield.h"
 #include "boot/host.h"
 #include "datatype/staging.h"
 #include "net/crate.h"
@@ -77,7 +76,7 @@ void landings_finish(bool takes_messages)
             continue;
         land_those_ready();
         if (landings && host.crowded)
-            sched_yield();
+            yield_core();
     } while (landings);
     if (takes_messages)
         end_loans();

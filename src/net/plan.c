@@ -105,14 +105,15 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
      * Within a host, posix alone: sysv's segments are open to the user's group, and cma fails
      * under Yama and seccomp. If the user asks for TCP there, it stays on the loopback device.
      */
+    const char *users_transports = users_value("TLS");
     const char *modules = users_value("MODULES"); /* mpirun names "cuda" for a CUDA program */
     plan->asks_for_cuda = modules && strstr(modules, "cuda");
     const char *on_one_host = plan->asks_for_cuda ? "posix,cuda" : "posix";
     set(plan, "TLS", "%s", shape->devices ? "^sysv,cma,knem,xpmem" : on_one_host);
-    digest(plan, users_value("TLS") ? users_value("TLS") : "");
-    if (shape->devices || users_value("TLS"))
+    digest(plan, users_transports ? users_transports : "");
+    if (shape->devices || users_transports)
         set(plan, "NET_DEVICES", "%s", shape->devices ? shape->devices : "lo");
-    if (shape->devices || users_value("TLS"))
+    if (shape->devices || users_transports)
         plan_tcp(shape, plan);
     /* Otherwise a rank that has not sent anything yet may be slow to see what has arrived. */
     if (!shape->devices)
@@ -123,10 +124,10 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
     const struct pool *pool = choose_pool(shape);
     plan->eager_limit = pool->eager_limit;
     plan->knows_eager_limit = !users_value("RNDV_THRESH");
-    plan->has_parcels = plan->knows_eager_limit && !users_value("TLS");
+    plan->has_parcels = plan->knows_eager_limit && !users_transports;
     bool may_name_port =
         shape->devices && (users_value("NET_DEVICES") || strchr(shape->devices, ':'));
-    plan->lacks_rdma = !users_value("TLS") && !may_name_port;
+    plan->lacks_rdma = !users_transports && !may_name_port;
     set(plan, "RNDV_THRESH", "%d", pool->eager_limit + 1);
     set(plan, "RX_MPOOL_SIZES", "64,256,1k,4k,8k,16k");
     digest(plan, set(plan, "MM_FIFO_SIZE", "%d", pool->elements));

@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 
-#define FLAG_SPACING 32
 #define SMALLEST_CLASS 8 /* which keeps data as aligned as CUDA's allocations are */
 #define CLASS_COUNT 64
 
@@ -60,12 +59,12 @@ static int carve(struct workspace *workspace, struct pool *pool, int size_class,
                            .id = (int)mailbox_count,
                            .free_list = free_list};
     int error =
-        slab_has_room(&pool->flags, FLAG_SPACING) ? MPI_SUCCESS : renew_flags(workspace, pool);
+        slab_has_room(&pool->flags, SLAB_FLAG_SPACING) ? MPI_SUCCESS : renew_flags(workspace, pool);
     if (!error)
         error = slab_carve(&pool->data, pool->pinned, INT64_C(1) << size_class, &made.port.data,
                            &made.address.data);
     if (!error)
-        error = slab_carve(&pool->flags, pool->pinned, FLAG_SPACING, &made.port.flag,
+        error = slab_carve(&pool->flags, pool->pinned, SLAB_FLAG_SPACING, &made.port.flag,
                            &made.address.flag);
     if (error)
         return error;
