@@ -1,4 +1,4 @@
-/* The algorithms, among which collective.c chooses. P is the number of ranks, N the data's size. */
+/* The algorithms, among which choice.c chooses. P is the number of ranks, N the data's size. */
 #pragma once
 
 #include "coll/schedule.h"
@@ -18,7 +18,7 @@ message_algorithm chain_scan;
 
 /* These need tiers_suit(). */
 message_algorithm tiered_barrier, tiered_bcast, tiered_reduce, tiered_allreduce, tiered_allgather;
-message_algorithm tiered_reduce_scatter;
+message_algorithm tiered_reduce_scatter, courier_gather, courier_scatter;
 bool tiers_suit(const struct collective *call);
 
 /* As collective_schedule(), but it pays no heed to hosts. */
@@ -40,10 +40,18 @@ struct span {
     int first, end;
 };
 
+static inline int span_size(struct span span)
+{
+    return span.end - span.first;
+}
+
 static inline bool span_holds(struct span span, int rank)
 {
     return rank >= span.first && rank < span.end;
 }
+
+/* The part of exchange_directly() that concerns these peers. */
+void exchange_within(struct schedule *schedule, const struct collective *call, struct span peers);
 
 /* The peers of a rank in a collective whose data flows to the root, or else from it. */
 static inline struct span span_of_peers(const struct collective *call, bool flows_to_root,

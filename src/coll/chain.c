@@ -1,6 +1,7 @@
 /*
  * A scan as a pipeline: each rank passes its prefix on to the next, a piece at a time. It takes P
- * steps to fill, but each rank sends only N bytes. It suits large vectors. Predefined operators.
+ * steps to fill, but each rank sends only N bytes. It suits large vectors, and few ranks on several
+ * hosts. Predefined operators.
  */
 #include "coll/algorithm.h"
 
@@ -23,7 +24,7 @@ void chain_scan(struct schedule *schedule, const struct collective *call)
     }
 
     struct buffer output = packed_output(schedule, &call->receive.buffer);
-    struct buffer room = schedule_scratch(schedule, piece);
+    struct buffer room = schedule_scratch(schedule, MIN(piece, input.count));
     for (int64_t at = 0; at < input.count; at += piece) {
         int64_t size = MIN(piece, input.count - at);
         struct buffer result = buffer_slice(&output, at, size);

@@ -1,17 +1,23 @@
 /* Each block goes straight to its rank: one round of up to P messages. Any communicator. */
 #include "coll/algorithm.h"
 
-static void exchange(struct schedule *schedule, const struct collective *call, int64_t least_size)
+static struct span overlap_of(struct span one, struct span other)
+{
+    return (struct span){MAX(one.first, other.first), MIN(one.end, other.end)};
+}
+
+static void exchange(struct schedule *schedule, const struct collective *call, struct span peers,
+                     int64_t least_size)
 {
     const struct comm *comm = call->comm;
-    struct span targets = span_of_blocks(call, true);
-    struct span sources = span_of_blocks(call, false);
+    struct span targets = overlap_of(peers, span_of_blocks(call, true));
+    struct span sources = overlap_of(peers, span_of_blocks(call, false));
     int self = comm_is_inter(comm) ? MPI_PROC_NULL : comm->rank;
     bool overwrites_input = call->in_place && call->kind == COLL_ALLTOALL;
 
     /* Each rank starts with its own neighbour, so that they do not all queue at rank 0. */
-    for (int i = 0; i < targets.end - targets.first; i++) {
-        int peer = targets.first + (comm->rank + i) % (targets.end - targets.first);
+    for (int i = 0; i < span_size(targets); i++) {
+        int peer = targets.first + (comm->rank + i) % span_size(targets);
         struct buffer block = blocks_at(&call->send, peer);
         if (peer != self && buffer_size(&block) >= least_size)
             schedule_send(schedule, overwrites_input ? schedule_stage(schedule, block) : block,
@@ -26,15 +32,20 @@ static void exchange(struct schedule *schedule, const struct collective *call, i
         schedule_copy(schedule, blocks_at(&call->receive, self), blocks_at(&call->send, self));
 }
 
+void exchange_within(struct schedule *schedule, const struct collective *call, struct span peers)
+{
+    exchange(schedule, call, peers, 1);
+}
+
 void exchange_directly(struct schedule *schedule, const struct collective *call)
 {
-    exchange(schedule, call, 1);
+    exchange_within(schedule, call, (struct span){0, call->comm->peer_count});
 }
 
 /* The empty ones too, so that both sides see a difference in size. */
 void exchange_every_block(struct schedule *schedule, const struct collective *call)
 {
-    exchange(schedule, call, 0);
+    exchange(schedule, call, (struct span){0, call->comm->peer_count}, 0);
 }
 
 void exchange_with_neighbors(struct schedule *schedule, const struct collective *call)

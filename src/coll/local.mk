@@ -1,7 +1,8 @@
 libcore_la_SOURCES += \
     src/coll/agreement.c src/coll/agreement.h src/coll/algorithm.h src/coll/audit.c \
     src/coll/audit.h src/coll/bruck.c src/coll/bundled.c src/coll/chain.c \
-    src/coll/collective.c src/coll/collective.h \
+    src/coll/choice.c src/coll/choice.h \
+    src/coll/collective.c src/coll/collective.h src/coll/courier.c \
     src/coll/doubling.c src/coll/exchange.c src/coll/inter.c src/coll/label.c src/coll/label.h \
     src/coll/logbook.c src/coll/logbook.h src/coll/mismatch.c src/coll/mismatch.h \
     src/coll/roll_call.c src/coll/roll_call.h \

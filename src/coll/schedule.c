@@ -20,6 +20,8 @@ struct step {
         struct {
             struct net_op op;
             struct route route;
+            const struct buffer *late; /* what only an earlier step will know, or NULL */
+            bool may_be_short;
         } transfer;
         struct {
             struct buffer to, from;
@@ -97,13 +99,16 @@ static struct buffer held(struct buffer buffer)
     return buffer;
 }
 
-static void add_transfer(struct schedule *schedule, int kind, struct buffer data, int peer)
+static struct step *add_transfer(struct schedule *schedule, int kind, struct buffer data, int peer)
 {
     const struct party *party = &schedule->party;
     struct step *step = add_step(schedule, kind);
     step->transfer.op.buffer = held(data);
     step->transfer.route = (struct route){party->comm, party->channel,
                                           party->ranks ? party->ranks[peer] : peer, party->tag};
+    step->transfer.late = NULL;
+    step->transfer.may_be_short = false;
+    return step;
 }
 
 void schedule_send(struct schedule *schedule, struct buffer data, int peer)
@@ -111,9 +116,25 @@ void schedule_send(struct schedule *schedule, struct buffer data, int peer)
     add_transfer(schedule, STEP_SEND, data, peer);
 }
 
+void schedule_send_later(struct schedule *schedule, const struct buffer *bytes, int peer)
+{
+    add_transfer(schedule, STEP_SEND, buffer_of_bytes(NULL, 0), peer)->transfer.late = bytes;
+}
+
 void schedule_receive(struct schedule *schedule, struct buffer data, int peer)
 {
     add_transfer(schedule, STEP_RECEIVE, data, peer);
+}
+
+void schedule_receive_up_to(struct schedule *schedule, struct buffer room, int peer)
+{
+    add_transfer(schedule, STEP_RECEIVE, room, peer)->transfer.may_be_short = true;
+}
+
+void schedule_receive_unless(struct schedule *schedule, struct buffer data, int peer,
+                             const struct buffer *enclosed)
+{
+    add_transfer(schedule, STEP_RECEIVE, data, peer)->transfer.late = enclosed;
 }
 
 void schedule_wait(struct schedule *schedule)
@@ -189,7 +210,7 @@ static bool is_misfit(const struct step *step)
 {
     const struct net_op *op = &step->transfer.op;
     return step->kind == STEP_RECEIVE && unlikely(op->arrived.size != buffer_size(&op->buffer)) &&
-           step->transfer.route.peer != MPI_PROC_NULL;
+           step->transfer.route.peer != MPI_PROC_NULL && !step->transfer.may_be_short;
 }
 
 static bool transfers_are_complete(struct schedule *schedule)
@@ -207,15 +228,27 @@ static bool transfers_are_complete(struct schedule *schedule)
     return true;
 }
 
+static void receive_enclosed(struct net_op *op, const struct buffer *enclosed)
+{
+    buffer_copy(&op->buffer, enclosed);
+    message_skip(op);
+    op->arrived.size = buffer_size(enclosed);
+}
+
 /* False if the step has to wait. */
 static bool take_step(struct schedule *schedule, struct step *step)
 {
     switch (step->kind) {
     case STEP_SEND:
+        if (unlikely(step->transfer.late))
+            step->transfer.op.buffer = *step->transfer.late;
         message_send(&step->transfer.op, &step->transfer.route, false);
         break;
     case STEP_RECEIVE:
-        message_receive(&step->transfer.op, &step->transfer.route);
+        if (unlikely(step->transfer.late) && step->transfer.late->type)
+            receive_enclosed(&step->transfer.op, step->transfer.late);
+        else
+            message_receive(&step->transfer.op, &step->transfer.route);
         break;
     case STEP_WAIT:
         return transfers_are_complete(schedule);

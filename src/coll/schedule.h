@@ -66,6 +66,17 @@ void schedule_receive(struct schedule *schedule, struct buffer data, int peer);
 void schedule_wait(struct schedule *schedule);
 void schedule_copy(struct schedule *schedule, struct buffer to, struct buffer from);
 
+/* Of a message that may rightly be shorter. */
+void schedule_receive_up_to(struct schedule *schedule, struct buffer room, int peer);
+
+/*
+ * These two look at their pointer only when the step is reached, so a call before may fill it in.
+ * If `enclosed` has a type then, it is the peer's message, which has come inside another.
+ */
+void schedule_send_later(struct schedule *schedule, const struct buffer *bytes, int peer);
+void schedule_receive_unless(struct schedule *schedule, struct buffer data, int peer,
+                             const struct buffer *enclosed);
+
 /* Combines packed `inputs`, in that order, with the operator and type of `call`. */
 void schedule_combine(struct schedule *schedule, const struct collective *call, struct buffer out,
                       const char *const inputs[], int input_count);

@@ -14,8 +14,7 @@
 bool tiers_suit(const struct collective *call)
 {
     /* Between the tiers, a partial result is kept as a plain array. */
-    if (!job_spans_hosts() ||
-        (call->op && (op_is_users(call->op) || !call->send.buffer.type->dense)))
+    if (call->op && (op_is_users(call->op) || !call->send.buffer.type->dense))
         return false;
     int runs = comm_spread(call->comm)->run_count;
     return runs > 1 && runs < call->comm->size;
@@ -115,14 +114,17 @@ void tiered_bcast(struct schedule *schedule, const struct collective *call)
     within_host(schedule, tree_bcast, *call);
 }
 
+static struct buffer room_like(struct schedule *schedule, const struct buffer *input)
+{
+    return (struct buffer){schedule_scratch(schedule, buffer_size(input)).base, input->count,
+                           input->type, NULL};
+}
+
 void tiered_reduce(struct schedule *schedule, const struct collective *call)
 {
     struct buffer partial = call->receive.buffer;
-    if (is_speaker(call, call->root) && call->comm->rank != call->root) {
-        const struct buffer *input = &call->send.buffer;
-        partial = (struct buffer){schedule_scratch(schedule, buffer_size(input)).base, input->count,
-                                  input->type, NULL};
-    }
+    if (is_speaker(call, call->root) && call->comm->rank != call->root)
+        partial = room_like(schedule, &call->send.buffer);
     within_host(schedule, tree_reduce, part_of(call, call->root, call->send.buffer, partial));
     between_hosts(schedule, tree_reduce, part_of(call, call->root, partial, partial));
 }
@@ -139,8 +141,7 @@ void tiered_allreduce(struct schedule *schedule, const struct collective *call)
 void tiered_reduce_scatter(struct schedule *schedule, const struct collective *call)
 {
     struct buffer input = call->send.buffer;
-    struct buffer sum = {schedule_scratch(schedule, buffer_size(&input)).base, input.count,
-                         input.type, NULL};
+    struct buffer sum = room_like(schedule, &input);
     struct collective whole = part_of(call, NO_ROOT, input, sum);
     whole.kind = COLL_ALLREDUCE;
     tiered_allreduce(schedule, &whole);

@@ -218,6 +218,17 @@ SCENE(short_broadcast)
         MPI_Bcast(data, rank ? 10 : 4, MPI_INT, 0, WORLD); /* @short_broadcast */
 }
 
+SCENE(roomy_scatter)
+{
+    static int in[LARGE] = {-1, -1};
+    int out[size];
+    for (int peer = 0; peer < size; peer++)
+        out[peer] = peer;
+    MPI_Scatter(out, 1, MPI_INT, in, rank == size - 1 ? LARGE : 1, MPI_INT, 0, WORLD);
+    if (in[0] != rank || in[1] != -1)
+        abort();
+}
+
 SCENE(short_alltoall)
 {
     int out[size], in[size][3];

@@ -30,6 +30,11 @@ test_collectives_in_tiers() {
     done
 }
 
+test_a_scatter_with_room_to_spare_goes_on() {
+    run mpirun --runtime orterun --host n1:1,n2:2 "$BUILD_DIR/tests/diagnose/mistakes" roomy_scatter
+    expect_match err 'warning: rank 2: MPI_Scatter: rank 0 sends 4 bytes, but .* 400000'
+}
+
 test_a_host_with_other_settings_is_refused() {
     expect_status 70 mpirun --runtime orterun --host n1,n2 -n 1 actor hello : \
         -env MPI_LITE_SHARED_COLLECTIVES 0 actor hello

@@ -182,12 +182,24 @@ static void neither_side_needs_the_other_in_mpi(void)
     MPI_Win_free(&window);
 }
 
+/* Among many ranks, a board leaves blocks of this size to messages. */
+static void a_large_scatter_arrives_whole(void)
+{
+    int count = 2 * LARGE;
+    int *all = new_ints(size * count), *mine = new_ints(count);
+    for (int i = 0; rank == 0 && i < size * count; i++)
+        all[i] = pattern(i / count, i % count);
+    MPI_Scatter(all, count, MPI_INT, mine, count, MPI_INT, 0, WORLD);
+    EXPECT_PATTERN(mine, count, 1, rank);
+}
+
 void run_tests(void)
 {
     bool has_parcels = !spans_hosts() && size > 1 && !getenv("UCX_TLS");
     if (has_parcels)
         an_eager_send_needs_no_receiver_in_mpi();
     bursts_arrive_whole();
+    a_large_scatter_arrives_whole();
     truncation_loses_only_that_message();
     a_send_waits_for_its_receive();
     an_eager_send_waits_for_no_receive();

@@ -129,6 +129,34 @@ static void large_count_form_agrees(void)
     free(wide_starts);
 }
 
+/* Whichever way a block of its size goes, the receiver learns that size. */
+static void a_long_block_is_truncated(int length)
+{
+    int last = size - 1;
+    int *all = new_ints(size + 1), *data = new_pattern(length * size, 0);
+    int *lengths = new_ints(size), *places = new_ints(size);
+    for (int peer = 0; peer < size; peer++) {
+        lengths[peer] = peer == last ? length : 1;
+        places[peer] = peer * length;
+    }
+    char text[32];
+    snprintf(text, sizeof text, "sends %zu bytes", length * sizeof(int));
+    MPI_Comm comm;
+    MPI_Comm_dup(WORLD, &comm);
+    MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+    int errors[2];
+    errors[0] = MPI_Gather(data, lengths[rank], MPI_INT, all, 1, MPI_INT, 0, comm);
+    errors[1] = MPI_Scatterv(data, lengths, places, MPI_INT, all, 1, MPI_INT, 0, comm);
+    for (int i = 0; i < 2; i++) {
+        if (rank == i * last)
+            EXPECT_ERROR(errors[i], MPI_ERR_TRUNCATE, text);
+        else
+            EXPECT_EQ(errors[i], MPI_SUCCESS);
+    }
+    EXPECT_EQ(all[size], -1);
+    MPI_Comm_free(&comm);
+}
+
 /* Many more than the ring of slots holds, from two boards into one outbox. */
 static void writers_run_ahead_safely(void)
 {
@@ -166,5 +194,7 @@ void run_tests(void)
         }
     }
     large_count_form_agrees();
+    a_long_block_is_truncated(2);
+    a_long_block_is_truncated(20000);
     writers_run_ahead_safely();
 }
