@@ -9,8 +9,12 @@
 #define NET_MIN_EAGER (8 * KIB)
 #define NET_MAX_EAGER (32 * KIB)
 
-/* The limit in this job. It is negative if the user has set UCX's own, which we cannot know. */
+/* Or up to this one over TCP, where a rendezvous would take as long as the data. */
+#define NET_TCP_EAGER (256 * KIB - 1)
+
+/* The highest limit in this job. It is negative if the user has set UCX's, which we cannot know. */
 extern int net_eager_limit;
+bool net_is_eager(int rank, int64_t size);
 
 enum net_state {
     NET_PENDING,

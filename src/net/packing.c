@@ -3,7 +3,6 @@
 
 #include "datatype/staging.h"
 #include "net/failure.h"
-#include "net/net.h"
 
 struct packing packing;
 

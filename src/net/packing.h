@@ -6,6 +6,8 @@
 
 #include <ucp/api/ucp.h>
 
+#include "net/net.h"
+
 extern struct packing {
     ucp_datatype_t swept;
     ucp_datatype_t noted_out, noted_in; /* with the op's note in front of its data */
@@ -13,3 +15,11 @@ extern struct packing {
 
 void packing_open(void);
 void packing_close(void);
+
+/* The whole message, as the callbacks would pack it. */
+static inline void packing_copy_out(const struct net_op *op, int note_size, char *out)
+{
+    if (note_size)
+        memcpy(out, op->note, note_size);
+    buffer_pack(&op->buffer, 0, buffer_size(&op->buffer), out + note_size);
+}

@@ -128,7 +128,9 @@ void plan_derive(const struct job_shape *shape, struct plan *plan)
     bool may_name_port =
         shape->devices && (users_value("NET_DEVICES") || strchr(shape->devices, ':'));
     plan->lacks_rdma = !users_transports && !may_name_port;
-    set(plan, "RNDV_THRESH", "%d", pool->eager_limit + 1);
+    bool favours_tcp = shape->devices && plan->lacks_rdma;
+    plan->ucx_eager_limit = favours_tcp ? NET_TCP_EAGER : pool->eager_limit;
+    set(plan, "RNDV_THRESH", "%d", plan->ucx_eager_limit + 1);
     set(plan, "RX_MPOOL_SIZES", "64,256,1k,4k,8k,16k");
     digest(plan, set(plan, "MM_FIFO_SIZE", "%d", pool->elements));
     /* By default, up to half of a FIFO that has been read still looks full to its senders. */

@@ -20,7 +20,8 @@ struct plan_setting {
 struct plan {
     struct plan_setting settings[20];
     size_t count;
-    int eager_limit;
+    int eager_limit;     /* within a host */
+    int ucx_eager_limit; /* UCX has one for all peers; it is the higher where TCP leads to some */
     bool knows_eager_limit; /* it is not if the user has set UCX's own */
     bool has_parcels;       /* or else the user has chosen how UCX is to move the data */
     bool lacks_rdma;        /* for certain; so UCX copies all that it receives */

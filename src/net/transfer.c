@@ -21,7 +21,11 @@ int net_eager_limit;
 /* Left to UCX's callbacks, even a tiny eager message would hold a shared segment until received. */
 static int packs_first_up_to;
 
-/* So does a synchronous one. When this many more are pending, the others go by voucher. */
+/* A larger one would hold several. So within a host, those up to this size go by voucher. */
+static int ucx_eager_limit;
+
+/* A synchronous one holds a segment too. When this many more are pending, the others go by voucher.
+ */
 static int segments_to_spare;
 
 /* With few to begin with, parcels come first: a burst would be slowed by growing pools and
@@ -41,7 +45,8 @@ static bool *has_had_voucher; /* by local rank */
 void transfers_open(const struct plan *plan)
 {
     packs_first_up_to = plan->eager_limit;
-    net_eager_limit = plan->knows_eager_limit ? plan->eager_limit : -1;
+    ucx_eager_limit = plan->ucx_eager_limit;
+    net_eager_limit = plan->knows_eager_limit ? ucx_eager_limit : -1;
     has_parcels = plan->has_parcels;
     lacks_rdma = plan->lacks_rdma;
     ucx_moves_gpu_memory = (!lacks_rdma || plan->asks_for_cuda) && worker_has_cuda_transports();
@@ -65,6 +70,11 @@ void transfers_close(void)
     free(has_had_voucher);
     vouchers_close();
     tickets_close();
+}
+
+bool net_is_eager(int rank, int64_t size)
+{
+    return size <= (voucher_suits(rank) ? packs_first_up_to : net_eager_limit);
 }
 
 static ALWAYS_INLINE enum net_state state_after(ucs_status_t status)
@@ -154,8 +164,7 @@ static ALWAYS_INLINE struct data by_callbacks(struct net_op *op, ucp_request_par
 /* An eager message has to pass through the host in any case, so only a rendezvous can gain. */
 static bool suits_ucx_on_gpu(const struct buffer *buffer)
 {
-    return ucx_moves_gpu_memory && buffer_is_dense(buffer) &&
-           buffer_size(buffer) > packs_first_up_to;
+    return ucx_moves_gpu_memory && buffer_is_dense(buffer) && buffer_size(buffer) > ucx_eager_limit;
 }
 
 /* Only the fields that the mask names are set: clearing the rest would cost more than the send. */
@@ -277,6 +286,13 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
     return true;
 }
 
+/* For a message that is synchronous, or too large for a FIFO element. */
+static bool needs_deposit(int rank, int64_t size)
+{
+    bool holds_too_much = size > packs_first_up_to || segments_to_spare <= 0;
+    return size <= ucx_eager_limit && holds_too_much && voucher_suits(rank);
+}
+
 static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, bool synchronous,
                                     bool is_noted)
 {
@@ -297,30 +313,23 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
     if (is_ours_to_move && (op->buffer.gpu ? send_crate(op, rank, tag, synchronous, note_size)
                                            : send_parcel(op, rank, tag, synchronous, note_size)))
         return;
+    if (unlikely(size > packs_first_up_to || synchronous) && needs_deposit(rank, size)) {
+        send_voucher(op, rank, tag, voucher_for_deposit(op, note_size, rank), on_sent);
+        return;
+    }
     if (unlikely(size > packs_first_up_to)) {
         if (is_ours_to_move && !ucx_moves_gpu_memory)
             data = by_callbacks(op, &param, datatype); /* whose copy is faster than UCX's own */
-    } else if (unlikely(data.start == op || synchronous)) {
+    } else if (unlikely(synchronous)) {
+        op->holds_segment = true;
+    } else if (unlikely(data.start == op)) {
         static char packed[NET_MAX_EAGER];
-        bool takes_voucher = synchronous && segments_to_spare <= 0 && voucher_suits(rank);
-        if (takes_voucher || !synchronous) {
-            if (is_noted)
-                memcpy(packed, op->note, note_size);
-            buffer_pack(&op->buffer, 0, size - note_size, packed + note_size);
-        }
-        if (takes_voucher) {
-            data = (struct data){op, voucher_for_deposit(op, rank, packed, size)};
-            param.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
-            param.datatype = voucher_datatype;
-        } else if (synchronous) {
-            op->holds_segment = true;
-        } else if (try_send(packed, size, endpoint, tag)) {
+        packing_copy_out(op, note_size, packed);
+        if (try_send(packed, size, endpoint, tag))
             return;
-        } else {
-            op->packed_copy = memory_copy(packed, size, 1);
-            data = (struct data){op->packed_copy, size};
-            param.op_attr_mask &= ~UCP_OP_ATTR_FIELD_DATATYPE;
-        }
+        op->packed_copy = memory_copy(packed, size, 1);
+        data = (struct data){op->packed_copy, size};
+        param.op_attr_mask &= ~UCP_OP_ATTR_FIELD_DATATYPE;
     }
 
     ucs_status_ptr_t request =

@@ -7,11 +7,12 @@
 #include "base/memory.h"
 #include "boot/job.h"
 #include "net/failure.h"
+#include "net/packing.h"
 #include "net/worker.h"
 
-#define SERIAL_LIMIT ((UINT64_C(1) << 28) - 1)
+#define SERIAL_LIMIT ((UINT64_C(1) << 26) - 1)
 
-static_assert(NET_MAX_EAGER <= UINT16_MAX, "a voucher must have room for the size");
+static_assert(NET_TCP_EAGER < 1 << DEPOSIT_SIZE_BITS, "a voucher must have room for the size");
 
 struct deposit {
     size_t voucher;
@@ -84,15 +85,16 @@ size_t voucher_for_crate(const struct crate *crate, int64_t size)
     return VOUCHER_MARK | VOUCHER_FOR_CRATE | (size_t)crate_number(crate) << CRATE_SIZE_BITS | size;
 }
 
-size_t voucher_for_deposit(struct net_op *op, int rank, const void *bytes, int64_t size)
+size_t voucher_for_deposit(struct net_op *op, int note_size, int rank)
 {
     static const ucp_request_param_t eagerly = {.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
                                                 .flags = UCP_AM_SEND_FLAG_EAGER};
     static uint64_t serial;
     serial = serial % SERIAL_LIMIT + 1;
+    int64_t size = note_size + buffer_size(&op->buffer);
     struct deposit *deposit = op->packed_copy = memory_alloc(1, sizeof *deposit + size);
-    deposit->voucher = VOUCHER_MARK | serial << 32 | (uint64_t)job.local_rank << 16 | size;
-    memcpy(deposit->data, bytes, size);
+    deposit->voucher = VOUCHER_MARK | (serial << 16 | job.local_rank) << DEPOSIT_SIZE_BITS | size;
+    packing_copy_out(op, note_size, deposit->data);
 
     /* It has arrived by the time that the voucher is matched, so nobody needs to wait for it. */
     ucs_status_ptr_t request = ucp_am_send_nbx(worker_endpoint(rank), ACTIVE_MESSAGE_DEPOSIT, NULL,

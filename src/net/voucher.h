@@ -5,12 +5,11 @@
  *
  *     | 0 | 1 | 1 | the parcel's number                             | size: 22 |
  *     | 0 | 1 | 0 | 1 | the crate's number: 20                      | size: 40 |
- *     | 0 | 1 | 0 | 0 | serial number: 28 | sender's local rank: 16 | size: 16 |
+ *     | 0 | 1 | 0 | 0 | serial number: 26 | sender's local rank: 16 | size: 18 |
  *
  * The data of a large message is in a parcel (net/parcel.h), or on a GPU in a crate (net/crate.h).
- * Past a quota, that of a small synchronous one is a deposit, which goes by active message to the
- * receiver's heap. Left to UCX, each would hold a whole shared segment until it is received, and
- * many would fill /dev/shm.
+ * A deposit goes by active message to the receiver's heap. It serves a message that UCX would send
+ * eagerly, but in shared segments that it holds until the receive: many would fill /dev/shm.
  */
 #pragma once
 
@@ -22,6 +21,7 @@
 #define VOUCHER_MARK (UINT64_C(1) << 62)
 #define VOUCHER_FOR_PARCEL (UINT64_C(1) << 61)
 #define VOUCHER_FOR_CRATE (UINT64_C(1) << 60)
+#define DEPOSIT_SIZE_BITS 18
 
 /* Any buffer of `length` items of this type is a voucher of that length. */
 extern ucp_datatype_t voucher_datatype;
@@ -31,9 +31,8 @@ void vouchers_close(void);
 
 bool voucher_suits(int rank);
 
-/* These return the voucher's length. The first sends `bytes` ahead, from a new `op->packed_copy`.
- */
-size_t voucher_for_deposit(struct net_op *op, int rank, const void *bytes, int64_t size);
+/* These return the voucher's length. The first sends the data, from a new `op->packed_copy`. */
+size_t voucher_for_deposit(struct net_op *op, int note_size, int rank);
 size_t voucher_for_parcel(const struct parcel *parcel, int64_t size);
 size_t voucher_for_crate(const struct crate *crate, int64_t size);
 
@@ -52,6 +51,6 @@ static inline int64_t voucher_true_size(size_t length)
         return (int64_t)length;
     int size_bits = length & VOUCHER_FOR_PARCEL  ? PARCEL_SIZE_BITS
                     : length & VOUCHER_FOR_CRATE ? CRATE_SIZE_BITS
-                                                 : 16;
+                                                 : DEPOSIT_SIZE_BITS;
     return (int64_t)(length % (UINT64_C(1) << size_bits));
 }

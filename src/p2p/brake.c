@@ -71,7 +71,8 @@ static void send_marker(const struct buffer *data, const struct route *route)
 
 bool brake_apply(const struct buffer *data, const struct route *route)
 {
-    if (route->peer == MPI_PROC_NULL)
+    if (route->peer == MPI_PROC_NULL ||
+        !net_is_eager(route->comm->peers->members[route->peer], buffer_size(data)))
         return false;
     int64_t stride = MAX(MIN_STRIDE, MIN(STRIDE_OF_JOB / job.size, MAX_STRIDE));
     brake_credit = stride;

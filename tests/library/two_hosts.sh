@@ -14,9 +14,9 @@ expect_no_complaint() {
 }
 
 test_programs_pass() {
-    for name in completion intercommunicators matching moving_collectives reductions send_modes \
-        topologies file_errors file_pointers file_threads file_views window_access window_atomics \
-        window_epochs window_errors window_threads; do
+    for name in completion intercommunicators large_messages matching moving_collectives \
+        reductions send_modes topologies file_errors file_pointers file_threads file_views \
+        window_access window_atomics window_epochs window_errors window_threads; do
         run mpirun --runtime orterun --host n1:2,n2:3 "$BUILD_DIR/tests/mpi/$name.mpi"
         expect_no_complaint
     done

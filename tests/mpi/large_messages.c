@@ -5,6 +5,7 @@
 
 #define MEDIUM 3000 /* ints, which are sent eagerly */
 #define LARGE 10000
+#define LARGE_OVER_TCP 65536
 
 /* Every rank works out the same counts, most of them small and a few past any parcel. */
 static int count_for(int sender, int round, int index)
@@ -65,19 +66,20 @@ static void truncation_loses_only_that_message(void)
 static void a_send_waits_for_its_receive(void)
 {
     static const int tags[] = {2, 1, 1};
-    int *in = new_ints(LARGE), *out = new_pattern(LARGE, rank), done;
+    int count = spans_hosts() ? LARGE_OVER_TCP : LARGE;
+    int *in = new_ints(count), *out = new_pattern(count, rank), done;
     MPI_Request receive, sends[COUNT_OF(tags)];
-    MPI_Irecv(in, LARGE, MPI_INT, left, 1, WORLD, &receive);
+    MPI_Irecv(in, count, MPI_INT, left, 1, WORLD, &receive);
     MPI_Barrier(WORLD);
     for (int i = 0; i < COUNT_OF(tags); i++)
-        MPI_Isend(out, LARGE, MPI_INT, right, tags[i], WORLD, &sends[i]);
+        MPI_Isend(out, count, MPI_INT, right, tags[i], WORLD, &sends[i]);
     MPI_Wait(&receive, MPI_STATUS_IGNORE);
     MPI_Wait(&sends[1], MPI_STATUS_IGNORE);
     MPI_Testany(COUNT_OF(tags), sends, &(int){0}, &done, MPI_STATUS_IGNORE);
     EXPECT(!done);
     MPI_Barrier(WORLD);
     for (int tag = 1; tag <= 2; tag++)
-        MPI_Recv(in, LARGE, MPI_INT, left, tag, WORLD, MPI_STATUS_IGNORE);
+        MPI_Recv(in, count, MPI_INT, left, tag, WORLD, MPI_STATUS_IGNORE);
     MPI_Waitall(COUNT_OF(tags), sends, MPI_STATUSES_IGNORE);
 }
 

@@ -51,6 +51,17 @@ START_TEST(pools_fit_a_container_and_hold_every_eager_message)
 }
 END_TEST
 
+START_TEST(only_tcp_raises_the_eager_limit)
+{
+    clearenv();
+    plan_derive(&(struct job_shape){2, 1024 * MIB, 113, "eth0"}, &plan);
+    ck_assert_int_eq(number_of("RNDV_THRESH"), 256 * KIB);
+    ck_assert_int_eq(plan.eager_limit, 32 * KIB);
+    plan_derive(&(struct job_shape){2, 1024 * MIB, 113, "eth0,mlx5_0:1"}, &plan);
+    ck_assert_int_eq(number_of("RNDV_THRESH"), 32 * KIB + 1);
+}
+END_TEST
+
 START_TEST(rdma_is_ruled_out_only_for_certain)
 {
     clearenv();
@@ -83,6 +94,7 @@ void add_plan_tests(TCase *tests)
 {
     tcase_add_test(tests, one_host_opens_no_network_device);
     tcase_add_loop_test(tests, pools_fit_a_container_and_hold_every_eager_message, 0, 10);
+    tcase_add_test(tests, only_tcp_raises_the_eager_limit);
     tcase_add_test(tests, rdma_is_ruled_out_only_for_certain);
     tcase_add_test(tests, users_variables_win);
 }
