@@ -5,6 +5,7 @@
 #include "bench.h"
 
 #define MAX_WINDOW_SIZE (4 << 20)
+#define MOST_IN_SMALL_PUTS 100000
 
 static MPI_Win win = MPI_WIN_NULL;
 static char *exposed;
@@ -33,6 +34,19 @@ static void put(void)
     write_payload(sent, size, rank);
     MPI_Win_fence(MPI_MODE_NOPRECEDE, win);
     MPI_Put(sent, size, MPI_BYTE, target, 0, size, MPI_BYTE, win);
+    MPI_Win_fence(MPI_MODE_NOSUCCEED, win);
+    check_payload(exposed, size, origin);
+}
+
+/* The same bytes, 8 at a time. */
+static void small_puts(void)
+{
+    write_payload(sent, size, rank);
+    MPI_Win_fence(MPI_MODE_NOPRECEDE, win);
+    for (int at = 0; at < size; at += 8) {
+        int count = size - at < 8 ? size - at : 8;
+        MPI_Put(sent + at, count, MPI_BYTE, target, at, count, MPI_BYTE, win);
+    }
     MPI_Win_fence(MPI_MODE_NOSUCCEED, win);
     check_payload(exposed, size, origin);
 }
@@ -73,6 +87,7 @@ static void fetch_and_op(void)
 
 const struct row one_sided_rows[] = {
     {"put", put, MAX_WINDOW_SIZE, open_window},
+    {"small_puts", small_puts, MOST_IN_SMALL_PUTS, open_window},
     {"get", get, MAX_WINDOW_SIZE, open_window},
     {"accumulate", accumulate, MAX_WINDOW_SIZE, open_window},
     {"fetch_and_op", fetch_and_op, 0, open_window},

@@ -16,6 +16,9 @@
 extern int net_eager_limit;
 bool net_is_eager(int rank, int64_t size);
 
+/* For certain. UCX then copies all that it receives, and imitates RMA with messages. */
+extern bool net_lacks_rdma;
+
 enum net_state {
     NET_PENDING,
     NET_DONE,

@@ -7,7 +7,7 @@
 typedef void remote_listener_fn(const void *message, size_t size);
 
 enum remote_topic {
-    REMOTE_COMMAND,
+    REMOTE_COMMANDS,
     REMOTE_NUDGE,
     REMOTE_FILE_POINTER,
     REMOTE_LOGBOOK_QUESTION,

@@ -17,6 +17,7 @@
 #include "net/worker.h"
 
 int net_eager_limit;
+bool net_lacks_rdma;
 
 /* Left to UCX's callbacks, even a tiny eager message would hold a shared segment until received. */
 static int packs_first_up_to;
@@ -32,7 +33,7 @@ static int segments_to_spare;
  * deposits. */
 static bool has_few_segments;
 
-static bool has_parcels, lacks_rdma, ucx_moves_gpu_memory;
+static bool has_parcels, ucx_moves_gpu_memory;
 static int64_t noted_receives_out;
 static bool *has_had_voucher; /* by local rank */
 
@@ -48,8 +49,8 @@ void transfers_open(const struct plan *plan)
     ucx_eager_limit = plan->ucx_eager_limit;
     net_eager_limit = plan->knows_eager_limit ? ucx_eager_limit : -1;
     has_parcels = plan->has_parcels;
-    lacks_rdma = plan->lacks_rdma;
-    ucx_moves_gpu_memory = (!lacks_rdma || plan->asks_for_cuda) && worker_has_cuda_transports();
+    net_lacks_rdma = plan->lacks_rdma;
+    ucx_moves_gpu_memory = (!net_lacks_rdma || plan->asks_for_cuda) && worker_has_cuda_transports();
     has_had_voucher = memory_zeroed(job.local_size, sizeof *has_had_voucher);
     int64_t affordable = MIN(host.shm_free / 16 / NET_MAX_EAGER, MAX_SEGMENTS_HELD_ON_HOST);
     segments_to_spare = (int)MAX(affordable / job.local_size, 1);
@@ -246,7 +247,7 @@ static void on_crate_matched(void *request, ucs_status_t status, void *)
         failure_record(status, FAILURE_NO_PEER);
 }
 
-/* Both are false if UCX has to move the data. */
+/* These three are false if the data has to go another way. */
 static bool send_crate(struct net_op *op, int rank, uint64_t tag, bool synchronous, int note_size)
 {
     int64_t size = note_size + buffer_size(&op->buffer);
@@ -261,8 +262,19 @@ static bool send_crate(struct net_op *op, int rank, uint64_t tag, bool synchrono
     ticket_next()->crate = crate;
     if (is_eager && !synchronous)
         landing_lend(ticket_next());
-    send_voucher(op, rank, tag, voucher_for_crate(crate, size), on_crate_matched);
+    send_voucher(op, rank, tag, voucher_for(VOUCHER_FOR_CRATE, crate_number(crate), size),
+                 on_crate_matched);
     return true;
+}
+
+static bool send_loan(struct net_op *op, int rank, uint64_t tag, int note_size)
+{
+    int64_t size = note_size + buffer_size(&op->buffer);
+    bool suits = rank == job.rank && size > packs_first_up_to && size >> LOAN_SIZE_BITS == 0;
+    int number = suits ? loan_make(op) : -1;
+    if (number >= 0)
+        send_voucher(op, rank, tag, voucher_for(VOUCHER_FOR_LOAN, number, size), on_sent);
+    return number >= 0;
 }
 
 static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchronous, int note_size)
@@ -275,7 +287,8 @@ static bool send_parcel(struct net_op *op, int rank, uint64_t tag, bool synchron
     struct parcel *parcel = parcel_claim(size);
     if (!parcel)
         return false;
-    send_voucher(op, rank, tag, voucher_for_parcel(parcel, size), on_sent);
+    send_voucher(op, rank, tag, voucher_for(VOUCHER_FOR_PARCEL, parcel_number(parcel), size),
+                 on_sent);
     has_had_voucher[peer] = true;
     parcel_fill(parcel, op, note_size); /* after its voucher, so that the two copies overlap */
 
@@ -310,8 +323,10 @@ static ALWAYS_INLINE void post_send(struct net_op *op, int rank, uint64_t tag, b
     bool is_ours_to_move =
         unlikely(size > NET_MIN_EAGER || op->buffer.gpu || (synchronous && size > 0)) &&
         has_parcels && voucher_suits(rank);
-    if (is_ours_to_move && (op->buffer.gpu ? send_crate(op, rank, tag, synchronous, note_size)
-                                           : send_parcel(op, rank, tag, synchronous, note_size)))
+    if (is_ours_to_move &&
+        (op->buffer.gpu ? send_crate(op, rank, tag, synchronous, note_size)
+                        : send_loan(op, rank, tag, note_size) ||
+                              send_parcel(op, rank, tag, synchronous, note_size)))
         return;
     if (unlikely(size > packs_first_up_to || synchronous) && needs_deposit(rank, size)) {
         send_voucher(op, rank, tag, voucher_for_deposit(op, note_size, rank), on_sent);
@@ -362,7 +377,8 @@ static ALWAYS_INLINE void post_receive(struct net_op *op, uint64_t tag, uint64_t
     ucp_request_param_t param;
     const ucp_datatype_t datatype = is_noted ? packing.noted_in : packing.swept;
     struct data data = describe(op, &param, is_noted, datatype);
-    if (unlikely(buffer_size(&op->buffer) > NET_MAX_EAGER) && lacks_rdma && !ucx_moves_gpu_memory)
+    if (unlikely(buffer_size(&op->buffer) > NET_MAX_EAGER) && net_lacks_rdma &&
+        !ucx_moves_gpu_memory)
         data = by_callbacks(op, &param, datatype); /* as in post_send() */
     /* Only the callback gives the envelope reliably. It may run before UCX's call returns. */
     param.op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;

@@ -10,7 +10,10 @@
 #include "net/packing.h"
 #include "net/worker.h"
 
-#define SERIAL_LIMIT ((UINT64_C(1) << 26) - 1)
+/* A deposit's number is a serial one, and then its sender's local rank. */
+#define LOCAL_RANK_BITS 16
+#define SERIAL_LIMIT \
+    ((UINT64_C(1) << (VOUCHER_KIND_SHIFT - LOCAL_RANK_BITS - DEPOSIT_SIZE_BITS)) - 1)
 
 static_assert(NET_TCP_EAGER < 1 << DEPOSIT_SIZE_BITS, "a voucher must have room for the size");
 
@@ -74,17 +77,6 @@ bool voucher_suits(int rank)
     return is_rendezvous_certain && job_local_rank_of(rank) >= 0;
 }
 
-size_t voucher_for_parcel(const struct parcel *parcel, int64_t size)
-{
-    return VOUCHER_MARK | VOUCHER_FOR_PARCEL | (size_t)parcel_number(parcel) << PARCEL_SIZE_BITS |
-           size;
-}
-
-size_t voucher_for_crate(const struct crate *crate, int64_t size)
-{
-    return VOUCHER_MARK | VOUCHER_FOR_CRATE | (size_t)crate_number(crate) << CRATE_SIZE_BITS | size;
-}
-
 size_t voucher_for_deposit(struct net_op *op, int note_size, int rank)
 {
     static const ucp_request_param_t eagerly = {.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
@@ -93,7 +85,8 @@ size_t voucher_for_deposit(struct net_op *op, int note_size, int rank)
     serial = serial % SERIAL_LIMIT + 1;
     int64_t size = note_size + buffer_size(&op->buffer);
     struct deposit *deposit = op->packed_copy = memory_alloc(1, sizeof *deposit + size);
-    deposit->voucher = VOUCHER_MARK | (serial << 16 | job.local_rank) << DEPOSIT_SIZE_BITS | size;
+    deposit->voucher =
+        voucher_for(VOUCHER_FOR_DEPOSIT, serial << LOCAL_RANK_BITS | job.local_rank, size);
     packing_copy_out(op, note_size, deposit->data);
 
     /* It has arrived by the time that the voucher is matched, so nobody needs to wait for it. */
@@ -121,13 +114,21 @@ static void empty_deposit(size_t length, const struct net_op *op, int note_size,
 bool voucher_redeem(size_t length, const struct net_op *op, int note_size)
 {
     int64_t size = voucher_true_size(length) - note_size;
-    if (length & VOUCHER_FOR_PARCEL)
-        parcel_empty(parcel_with_number((uint32_t)(length >> PARCEL_SIZE_BITS)), op, note_size,
-                     size);
-    else if (length & VOUCHER_FOR_CRATE)
-        crate_empty(crate_with_number(length % VOUCHER_FOR_CRATE >> CRATE_SIZE_BITS), op, note_size,
-                    size);
-    else
+    enum voucher_kind kind = voucher_kind_of(length);
+    uint32_t number = length % (UINT64_C(1) << VOUCHER_KIND_SHIFT) >> voucher_size_bits(kind);
+    switch (kind) {
+    case VOUCHER_FOR_DEPOSIT:
         empty_deposit(length, op, note_size, size);
+        break;
+    case VOUCHER_FOR_PARCEL:
+        parcel_empty(parcel_with_number(number), op, note_size, size);
+        break;
+    case VOUCHER_FOR_CRATE:
+        crate_empty(crate_with_number(number), op, note_size, size);
+        break;
+    case VOUCHER_FOR_LOAN:
+        loan_collect((int)number, op, note_size);
+        break;
+    }
     return size <= buffer_size(&op->buffer);
 }

@@ -1,14 +1,15 @@
 /*
  * What an origin asks of a target whose memory it cannot reach itself. The body of a command is
- * the description of the target's layout, and then the operand. A small body is in the command's
- * own active message. A large one follows as a tagged message for each part that is not empty.
+ * the description of the target's layout, and then the operand. A small body follows the command
+ * in its convoy. A large one follows as a tagged message for each part that is not empty.
  */
 #pragma once
 
 #include "rma/action.h"
+#include "rma/convoy.h"
 #include "rma/regions.h"
 
-#define COMMAND_MAX_INLINE_BODY (8 * KIB - (int64_t)sizeof(struct command) - 64)
+#define COMMAND_MAX_INLINE_BODY (CONVOY_MAX_SIZE - (int64_t)sizeof(struct command))
 
 struct command {
     MPI_Win window; /* the target's handle */
@@ -24,6 +25,14 @@ struct command {
 static inline bool command_has_inline_body(const struct command *command)
 {
     return command->description_size + command->operand_size <= COMMAND_MAX_INLINE_BODY;
+}
+
+/* In a convoy, where the next must be aligned. */
+static inline int64_t command_size(const struct command *command)
+{
+    int64_t body =
+        command_has_inline_body(command) ? command->description_size + command->operand_size : 0;
+    return (int64_t)sizeof *command + ROUND_UP(body, (int64_t)alignof(struct command));
 }
 
 /* The size of a description grows with that of the datatype's, not with its number of elements. */

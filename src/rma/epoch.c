@@ -7,6 +7,7 @@
 #include "coll/collective.h"
 #include "progress/wait.h"
 #include "rma/lock.h"
+#include "rma/server.h"
 #include "rma/signals.h"
 #include "rma/transfer.h"
 
@@ -93,10 +94,10 @@ void epoch_sync(struct win *window)
         progress_poll();
 }
 
-static int finish_transfers(struct win *window, struct targets targets, bool at_target)
+static int finish_transfers(struct win *window, struct targets targets, enum arrival arrival)
 {
-    for (int rank = targets.first; at_target && rank < targets.end; rank++)
-        transfers_confirm(window, rank);
+    for (int rank = targets.first; arrival != ARRIVAL_NONE && rank < targets.end; rank++)
+        transfers_confirm(window, rank, arrival);
     int error = MPI_SUCCESS;
     for (int rank = targets.first; rank < targets.end; rank++) {
         int refusal = transfers_wait(window, rank);
@@ -111,7 +112,7 @@ int epoch_fence(struct win *window, int assertions)
         window->epoch == EPOCH_FENCE ? check_not_exposed(window) : epoch_check_closed(window);
     if (error)
         return error;
-    int refusal = finish_transfers(window, targets_of(window, ALL_TARGETS), true);
+    int refusal = finish_transfers(window, targets_of(window, ALL_TARGETS), ARRIVAL_DONE);
     error = collective_barrier(window->comm);
     window->epoch = assertions & MPI_MODE_NOSUCCEED ? EPOCH_NONE : EPOCH_AFTER_FENCE;
     return error ? error : refusal;
@@ -155,7 +156,7 @@ int epoch_complete(struct win *window)
 {
     if (window->epoch != EPOCH_START)
         return error_set(MPI_ERR_RMA_SYNC, "there is no MPI_Win_start to complete");
-    int refusal = finish_transfers(window, targets_of(window, ALL_TARGETS), true);
+    int refusal = finish_transfers(window, targets_of(window, ALL_TARGETS), ARRIVAL_QUEUED);
     int count = 0;
     for (int rank = 0; rank < window->comm->size; rank++)
         count += window->peers[rank].started;
@@ -170,17 +171,23 @@ int epoch_complete(struct win *window)
     return refusal;
 }
 
+static bool is_exposure_over(const struct win *window)
+{
+    return signals_are_done(window->exposed) && server_is_idle(window);
+}
+
 int epoch_end_exposure(struct win *window, bool block, int *ended)
 {
-    if (window->exposed && !block && !signals_are_done(window->exposed))
+    if (window->exposed && !block && !is_exposure_over(window))
         wait_poll();
     struct signals *signals = window->exposed;
     if (!signals)
         return error_set(MPI_ERR_RMA_SYNC, "there is no MPI_Win_post to end");
-    *ended = block || signals_are_done(signals);
+    *ended = block || is_exposure_over(window);
     if (*ended) {
         window->exposed = NULL;
         signals_finish(signals);
+        server_drain(window);
     }
     return MPI_SUCCESS;
 }
@@ -227,7 +234,7 @@ int epoch_unlock(struct win *window, int rank)
     if (error)
         return error;
     struct targets targets = targets_of(window, rank);
-    int refusal = finish_transfers(window, targets, true);
+    int refusal = finish_transfers(window, targets, ARRIVAL_DONE);
     for (int each = targets.first; each < targets.end; each++) {
         struct peer *target = &window->peers[each];
         if (target->hold == HOLD_TAKEN)
@@ -245,7 +252,8 @@ int epoch_flush(struct win *window, int rank, bool at_target)
     int error = check_locked(window, rank);
     if (error)
         return error;
-    error = finish_transfers(window, targets_of(window, rank), at_target);
+    error =
+        finish_transfers(window, targets_of(window, rank), at_target ? ARRIVAL_DONE : ARRIVAL_NONE);
     epoch_sync(window);
     return error;
 }

@@ -157,17 +157,18 @@ static bool serve(struct task *task)
             errand->step(errand);
         } else {
             inbox->first = errand->next;
+            errand->window->errand_count--;
             discard(errand);
         }
     }
     return !inbox->first;
 }
 
-static void on_command(const void *message, size_t size)
+static void enqueue(const char *bytes, int64_t size)
 {
     struct errand *errand = memory_alloc(1, sizeof *errand + size - sizeof errand->command);
     *errand = (struct errand){.op.state = NET_DONE};
-    memcpy((char *)errand + offsetof(struct errand, command), message, size);
+    memcpy((char *)errand + offsetof(struct errand, command), bytes, size);
     errand->step = errand->command.confirms ? confirm : fetch_description;
     errand->window = handle_find(errand->command.window, HANDLE_WIN);
     if (!errand->window)
@@ -182,16 +183,30 @@ static void on_command(const void *message, size_t size)
         progress_add_task(&inbox->task);
     }
     inbox->last = errand;
+    errand->window->errand_count++;
+}
+
+static void on_convoy(const void *message, size_t size)
+{
+    struct command command;
+    for (const char *at = message, *end = at + size; at < end; at += command_size(&command)) {
+        memcpy(&command, at, sizeof command);
+        enqueue(at, command_size(&command));
+    }
 }
 
 void server_open(void)
 {
-    remote_listen(REMOTE_COMMAND, on_command);
+    remote_listen(REMOTE_COMMANDS, on_convoy);
+}
+
+bool server_is_idle(const struct win *window)
+{
+    return window->errand_count == 0;
 }
 
 void server_drain(const struct win *window)
 {
-    for (int rank = 0; rank < window->comm->size; rank++)
-        for (struct wait wait = {.peer = PRESENCE_NOBODY}; window->peers[rank].inbox.first;)
-            wait_step(&wait);
+    for (struct wait wait = {.peer = PRESENCE_NOBODY}; !server_is_idle(window);)
+        wait_step(&wait);
 }

@@ -8,3 +8,4 @@ void server_open(void);
 
 /* Waits until the commands that have arrived are finished. */
 void server_drain(const struct win *window);
+bool server_is_idle(const struct win *window);

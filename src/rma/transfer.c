@@ -10,7 +10,7 @@
 #define MANY_TRANSFERS 64
 
 enum part {
-    PART_COMMAND,
+    PART_CONVOY, /* or a flush */
     PART_DESCRIPTION,
     PART_OPERAND,
     PART_REPLY,
@@ -25,13 +25,13 @@ struct transfer {
     int64_t reply_size;         /* of a command that fetches, unless the target refuses it */
     struct range refused;       /* the reply to a confirmation */
     union word words[2];        /* for an atomic */
-    struct command command;
-    char body[]; /* the description, and the operand if it is inline */
+    struct range span;          /* of a command that fetches */
+    char description[];         /* of one whose body is not inline */
 };
 
-static struct transfer *new_transfer(struct win *window, int rank, int64_t body_size)
+static struct transfer *new_transfer(struct win *window, int rank, int64_t description_size)
 {
-    struct transfer *transfer = memory_alloc(1, sizeof *transfer + body_size);
+    struct transfer *transfer = memory_alloc(1, sizeof *transfer + description_size);
     memset(transfer, 0, sizeof *transfer);
     transfer->refs = 1;
     transfer->rank = rank;
@@ -59,6 +59,7 @@ static void release(struct transfer *transfer)
     for (int part = 0; part < PARTS; part++)
         if (transfer->parts[part].buffer.type)
             datatype_release(transfer->parts[part].buffer.type);
+    free(transfer->parts[PART_CONVOY].packed_copy);
     free(transfer);
 }
 
@@ -104,16 +105,21 @@ static void send_body(const struct win *window, struct transfer *transfer, enum 
         message_send(load(transfer, part, buffer), &route, false);
 }
 
-static void send_command(const struct win *window, struct transfer *transfer, int64_t body_size)
+/* Returns where its body goes, if that is inline. */
+static char *queue_command(struct win *window, int rank, struct command command)
 {
-    struct peer *peer = &window->peers[transfer->rank];
-    peer->outbox.last_command = peer->outbox.issued;
-    transfer->command.window = peer->handle;
-    transfer->command.origin = window->comm->rank;
-    remote_tell(&transfer->parts[PART_COMMAND], window->comm->group->members[transfer->rank],
-                REMOTE_COMMAND, &transfer->command, sizeof transfer->command + body_size);
-    if (host.crowded && peer->local_rank >= 0)
-        presence_set_has_work(peer->local_rank, true);
+    struct outbox *outbox = &window->peers[rank].outbox;
+    int64_t size = command_size(&command);
+    if (!convoy_has_room(&outbox->convoy, size))
+        convoy_begin(&outbox->convoy, &new_transfer(window, rank, 0)->parts[PART_CONVOY],
+                     window->comm->group->members[rank]);
+    outbox->last_command = outbox->issued;
+    command.window = window->peers[rank].handle;
+    command.origin = window->comm->rank;
+    char *place = convoy_extend(&outbox->convoy, size);
+    memset(place + size - alignof(struct command), 0, alignof(struct command)); /* any padding */
+    memcpy(place, &command, sizeof command);
+    return place + sizeof command;
 }
 
 /* The target's layout, counted from the start of its span. It has no node if it fills that. */
@@ -127,51 +133,45 @@ static struct layout layout_within(const struct buffer *target, struct range spa
     return layout;
 }
 
-static struct transfer *compose(const struct access *access, const struct buffer *target,
-                                struct range span)
+/* Nothing here waits, so that no other thread's messages come between this command's. */
+static struct transfer *start_command(const struct access *access, const struct buffer *target,
+                                      struct range span)
 {
+    struct win *window = access->window;
+    struct outbox *outbox = &window->peers[access->rank].outbox;
     struct layout layout = layout_within(target, span);
-    struct command command = {
+    const struct command command = {
         .word_size = words_reserved_size_in(access),
         .action = access->action,
         .span = span,
         .description_size = layout.size ? description_size(&layout) : 0,
         .operand_size = buffer_size(&access->operand),
     };
-    int64_t inline_size = command_has_inline_body(&command) ? command.operand_size : 0;
-    struct transfer *transfer =
-        new_transfer(access->window, access->rank, command.description_size + inline_size);
-    transfer->command = command;
-    if (layout.size)
-        description_write(&layout, transfer->body);
-    buffer_pack(&access->operand, 0, inline_size, transfer->body + command.description_size);
-    layout_release(layout);
-    return transfer;
-}
-
-/* Nothing here waits, so that no other thread's messages come between this command's. */
-static struct transfer *start_command(const struct access *access, const struct buffer *target,
-                                      struct range span)
-{
-    struct win *window = access->window;
-    struct transfer *transfer = compose(access, target, span);
-    const struct command *command = &transfer->command;
+    bool is_inline = command_has_inline_body(&command);
+    bool needs_own = access->action.fetches || !is_inline;
+    struct transfer *own =
+        needs_own ? new_transfer(window, access->rank, is_inline ? 0 : command.description_size)
+                  : NULL;
     if (access->action.fetches) {
-        transfer->reply_size = buffer_size(target);
-        expect_reply(window, transfer, access->result);
+        own->reply_size = buffer_size(target);
+        own->span = span;
+        expect_reply(window, own, access->result);
     }
-    if (command_has_inline_body(command)) {
-        send_command(window, transfer, command->description_size + command->operand_size);
+    char *body = queue_command(window, access->rank, command);
+    if (layout.size)
+        description_write(&layout, is_inline ? body : own->description);
+    layout_release(layout);
+    if (is_inline) {
+        buffer_pack(&access->operand, 0, command.operand_size, body + command.description_size);
     } else {
-        send_command(window, transfer, 0);
-        send_body(window, transfer, PART_DESCRIPTION,
-                  buffer_of_bytes(transfer->body, command->description_size));
-        send_body(window, transfer, PART_OPERAND, access->operand);
+        send_body(window, own, PART_DESCRIPTION,
+                  buffer_of_bytes(own->description, command.description_size));
+        send_body(window, own, PART_OPERAND, access->operand);
     }
     /* A reply confirms all that came before it, but does not tell of their refusals. */
-    window->peers[access->rank].outbox.unconfirmed_commands =
+    outbox->unconfirmed_commands =
         !access->action.fetches || window->flavor == MPI_WIN_FLAVOR_DYNAMIC;
-    return transfer;
+    return own ? own : CONTAINER_OF(outbox->convoy.op, struct transfer, parts[PART_CONVOY]);
 }
 
 static struct transfer *start_rma(const struct access *access, struct range span)
@@ -189,12 +189,18 @@ static struct transfer *start_rma(const struct access *access, struct range span
     return transfer;
 }
 
-/* Within a host, UCX would only imitate RMA with messages of its own. */
+static bool is_small(const struct access *access)
+{
+    return buffer_size(&access->target) <= COMMAND_MAX_INLINE_BODY;
+}
+
+/* Within a host, UCX would only imitate RMA. So it does over TCP, with a message for each access.
+ */
 static bool suits_rma(const struct access *access)
 {
     const struct peer *peer = &access->window->peers[access->rank];
     return peer->remote_data.key && peer->local_rank < 0 && !access->action.atomic &&
-           buffer_is_dense(&access->target) &&
+           !(net_lacks_rdma && is_small(access)) && buffer_is_dense(&access->target) &&
            buffer_is_plain(access->action.fetches ? &access->result : &access->operand);
 }
 
@@ -224,30 +230,43 @@ struct transfer *transfer_start(const struct access *access, const struct buffer
         retire_up_to(peer, &peer->outbox.last_atomic);
     if (words_suit(access, span) && !has_commands_under_way(&peer->outbox))
         return start_atomic(access, span);
-    return start_command(access, target, span);
+    struct transfer *transfer = start_command(access, target, span);
+    if (!is_small(access))
+        progress_poll(); /* so that it moves while the program goes on */
+    return transfer;
 }
 
-void transfers_confirm(struct win *window, int rank)
+/* A network card's own matching could overtake a command, and a refusal needs a reply. */
+static bool queues_in_order(const struct win *window, int rank)
+{
+    return (window->peers[rank].local_rank >= 0 || net_lacks_rdma) &&
+           window->flavor != MPI_WIN_FLAVOR_DYNAMIC;
+}
+
+void transfers_confirm(struct win *window, int rank, enum arrival arrival)
 {
     struct outbox *outbox = &window->peers[rank].outbox;
     if (outbox->unconfirmed_puts)
-        remote_flush(&new_transfer(window, rank, 0)->parts[PART_COMMAND],
+        remote_flush(&new_transfer(window, rank, 0)->parts[PART_CONVOY],
                      window->comm->group->members[rank]);
-    if (outbox->unconfirmed_commands) {
-        struct transfer *transfer = new_transfer(window, rank, 0);
-        transfer->command.confirms = true;
-        expect_reply(window, transfer,
-                     buffer_of_bytes(&transfer->refused, sizeof transfer->refused));
-        send_command(window, transfer, 0);
-    }
-    outbox->unconfirmed_puts = outbox->unconfirmed_commands = false;
+    outbox->unconfirmed_puts = false;
+    if (!outbox->unconfirmed_commands ||
+        (arrival == ARRIVAL_QUEUED && queues_in_order(window, rank)))
+        return;
+    struct transfer *transfer = new_transfer(window, rank, 0);
+    expect_reply(window, transfer, buffer_of_bytes(&transfer->refused, sizeof transfer->refused));
+    queue_command(window, rank, (struct command){.confirms = true});
+    outbox->unconfirmed_commands = false;
 }
 
 void transfers_tidy(struct win *window, int rank)
 {
     struct outbox *outbox = &window->peers[rank].outbox;
-    if (outbox->issued - retire_finished(outbox) > MANY_TRANSFERS)
+    uint64_t retired = retire_finished(outbox);
+    if (outbox->issued - MAX(retired, outbox->last_poll) > MANY_TRANSFERS) {
+        outbox->last_poll = outbox->issued;
         wait_poll();
+    }
 }
 
 int transfers_wait(struct win *window, int rank)
@@ -285,7 +304,7 @@ static int request_result(struct request *request, MPI_Status *status)
     const struct transfer *transfer = transfer_of(request);
     status_fill_empty(status);
     if (transfer && transfer->parts[PART_REPLY].arrived.size < transfer->reply_size)
-        return regions_explain_refusal(transfer->rank, transfer->command.span);
+        return regions_explain_refusal(transfer->rank, transfer->span);
     return MPI_SUCCESS;
 }
 

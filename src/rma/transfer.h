@@ -13,8 +13,15 @@ struct request *transfer_request(const struct win *window, struct transfer *tran
 /* Frees the finished transfers to `rank`, and makes progress if many remain. */
 void transfers_tidy(struct win *window, int rank);
 
-/* Adds transfers that finish only when the earlier ones have had their effect on the target. */
-void transfers_confirm(struct win *window, int rank);
+/* How far an access has got. */
+enum arrival {
+    ARRIVAL_NONE,   /* its buffers are free */
+    ARRIVAL_QUEUED, /* the target will have it, if only in its inbox, before any later message */
+    ARRIVAL_DONE,   /* it has had its effect */
+};
+
+/* Adds transfers that finish only when the earlier ones have got that far. */
+void transfers_confirm(struct win *window, int rank, enum arrival arrival);
 
 /* Waits for the transfers started so far. Fails if the target has told of refusing one. */
 int transfers_wait(struct win *window, int rank);

@@ -6,6 +6,7 @@
 #include "net/remote.h"
 #include "p2p/message.h"
 #include "progress/progress.h"
+#include "rma/convoy.h"
 #include "rma/regions.h"
 
 /* The words of one rank's locks, in its host's segment. lock.c explains them. */
@@ -35,10 +36,11 @@ enum word_rule {
 /* Our transfers to one target, oldest first. */
 struct outbox {
     struct transfer *first, *last;
+    struct convoy convoy;
     uint64_t issued, retired;
-    uint64_t last_command, last_atomic;          /* what `issued` was after each */
-    bool unconfirmed_commands, unconfirmed_puts; /* they may not have arrived */
-    struct range refused;                        /* empty unless there is a refusal to report */
+    uint64_t last_command, last_atomic, last_poll; /* what `issued` was after each */
+    bool unconfirmed_commands, unconfirmed_puts;   /* they may not have arrived */
+    struct range refused;                          /* empty unless there is a refusal to report */
 };
 
 /* One origin's commands to us, oldest first. Its task runs while there are any. */
@@ -94,6 +96,7 @@ struct win {
     int locked_count;        /* of lock calls that await their unlock */
     struct signals *exposed; /* between MPI_Win_post and MPI_Win_wait; otherwise NULL */
     unsigned sync_count;
+    int64_t errand_count; /* in all inboxes */
 };
 
 COMM_COMES_FIRST(struct win);

@@ -27,6 +27,34 @@ static void post_start_complete_wait(const struct window *w)
     MPI_Group_free(&targets);
 }
 
+#define SHORT_ACCESSES 1000
+#define BURST_INTS 60000
+
+/* Many accesses of odd sizes, and then a long one, all of which the end of the exposure has to
+ * await. */
+static void a_burst_is_whole_when_exposure_ends(const struct window *w)
+{
+    MPI_Group origins = group_of(left), targets = group_of(right);
+    for (int round = 0; round < 2; round++) {
+        int *data = new_pattern(BURST_INTS, rank + round);
+        MPI_Win_post(origins, 0, w->win);
+        MPI_Win_start(targets, 0, w->win);
+        for (int i = 0, first = 0, count; first < BURST_INTS; i++, first += count) {
+            count = i < SHORT_ACCESSES ? 1 + i % 7 : BURST_INTS - first;
+            MPI_Accumulate(data + first, count, MPI_INT, right, at(w, right, first), count, MPI_INT,
+                           MPI_REPLACE, w->win);
+        }
+        MPI_Win_complete(w->win);
+        for (int done = round; !done;)
+            MPI_Win_test(w->win, &done);
+        if (round)
+            MPI_Win_wait(w->win);
+        EXPECT_PATTERN(w->ints, BURST_INTS, 1, left + round);
+    }
+    MPI_Group_free(&origins);
+    MPI_Group_free(&targets);
+}
+
 /* Writers raise two ints one after the other. No update is lost, and no reader sees them differ. */
 static void locks_exclude(const struct window *w)
 {
@@ -196,6 +224,7 @@ static void freeing_deletes_attributes(void)
 void run_tests(void)
 {
     in_each_flavor(post_start_complete_wait, 1);
+    in_each_flavor(a_burst_is_whole_when_exposure_ends, BURST_INTS);
     in_each_flavor(locks_exclude, 2);
     in_each_flavor(shared_locks_coexist, 1);
     in_each_flavor(sync_lets_puts_in, 1);
