@@ -1,4 +1,4 @@
-/* Nonblocking and persistent operations, scans, neighbours, synchronous sends and MPI_Pack. */
+/* Nonblocking and persistent operations, scans, neighbours, synchronous sends and other calls. */
 #include <string.h>
 
 #include "bench.h"
@@ -52,6 +52,22 @@ static void iallreduce(void)
     check_sums(size / 8, ranks);
 }
 
+static MPI_Op addition = MPI_OP_NULL;
+
+static void add(void *terms, void *sums, int *count, MPI_Datatype *type)
+{
+    check(*type == MPI_DOUBLE);
+    for (int i = 0; i < *count; i++)
+        ((double *)sums)[i] += ((double *)terms)[i];
+}
+
+static void allreduce_by_users_operator(void)
+{
+    write_terms(size / 8);
+    MPI_Allreduce(sent, received, size / 8, MPI_DOUBLE, addition, WORLD);
+    check_sums(size / 8, ranks);
+}
+
 static void ialltoall(void)
 {
     int block = block_size();
@@ -95,6 +111,13 @@ static void send_receive(void)
     check_payload(received, size, left());
 }
 
+static void send_to_self(void)
+{
+    write_payload(sent, size, rank);
+    MPI_Sendrecv(sent, size, MPI_BYTE, rank, 0, received, size, MPI_BYTE, rank, 0, WORLD, statuses);
+    check_payload(received, size, rank);
+}
+
 static void synchronous_window(void)
 {
     for (int i = 0; i < WINDOW / 2; i++) {
@@ -110,7 +133,7 @@ static void synchronous_window(void)
 static MPI_Request persistent_pair[2];
 static int has_pair;
 static MPI_Comm circle = MPI_COMM_NULL;
-static MPI_Datatype column = MPI_DATATYPE_NULL;
+static MPI_Datatype gapped = MPI_DATATYPE_NULL;
 
 void free_other_forms(void)
 {
@@ -119,8 +142,16 @@ void free_other_forms(void)
     has_pair = 0;
     if (circle != MPI_COMM_NULL)
         MPI_Comm_free(&circle);
-    if (column != MPI_DATATYPE_NULL)
-        MPI_Type_free(&column);
+    if (gapped != MPI_DATATYPE_NULL)
+        MPI_Type_free(&gapped);
+    if (addition != MPI_OP_NULL)
+        MPI_Op_free(&addition);
+}
+
+static void make_addition(void)
+{
+    free_other_forms();
+    MPI_Op_create(add, 1, &addition);
 }
 
 static void make_pair(void)
@@ -156,14 +187,28 @@ static void neighbors(void)
 static void make_column(void)
 {
     free_other_forms();
-    MPI_Type_vector(size / 8, 1, 2, MPI_DOUBLE, &column);
-    MPI_Type_commit(&column);
+    MPI_Type_vector(size / 8, 1, 2, MPI_DOUBLE, &gapped);
+    MPI_Type_commit(&gapped);
+}
+
+/* One double of every two, at random, as on the border of a mesh. */
+static void make_border(void)
+{
+    free_other_forms();
+    int *places = (int *)received;
+    unsigned random = 1;
+    for (int i = 0; i < size / 8; i++) {
+        random = random * 1103515245 + 12345;
+        places[i] = 2 * i + (int)(random >> 31);
+    }
+    MPI_Type_create_indexed_block(size / 8, 1, places, MPI_DOUBLE, &gapped);
+    MPI_Type_commit(&gapped);
 }
 
 static void pack(void)
 {
     write_terms(size / 8 * 2);
-    MPI_Pack(sent, 1, column, received, size, &(int){0}, WORLD);
+    MPI_Pack(sent, 1, gapped, received, size, &(int){0}, WORLD);
     check_sums(size / 8, 1);
 }
 
@@ -171,13 +216,17 @@ const struct row other_form_rows[] = {
     {"ibarrier", ibarrier, 0, NULL},
     {"ibcast", ibcast, MAX_SIZE, NULL},
     {"iallreduce", iallreduce, MAX_SIZE, NULL},
+    {"user_op", allreduce_by_users_operator, MAX_SIZE, make_addition},
     {"ialltoall", ialltoall, MAX_SIZE, NULL},
     {"scan", scan, MAX_SIZE, NULL},
     {"reduce_scatter", reduce_scatter, MAX_SIZE, NULL},
     {"sendrecv", send_receive, MAX_SIZE, NULL},
+    {"self", send_to_self, MAX_SIZE, NULL},
     {"issend", synchronous_window, BUFFER_SIZE / WINDOW, NULL},
     {"persistent", persistent, MAX_SIZE, make_pair},
     {"neighbors", neighbors, MAX_SIZE, make_circle},
     {"pack", pack, MAX_SIZE, make_column},
+    {"pack_indexed", pack, MAX_SIZE, make_border},
+    {"make_indexed", make_border, MAX_SIZE, NULL},
     {0},
 };

@@ -51,7 +51,7 @@ static bool scan_fits_board(const struct collective *call)
 /* A chain crosses the network once a host, but has a step for every rank. */
 static bool is_short_chain(const struct collective *call)
 {
-    return call->comm->size <= MOST_RANKS_CHAINED;
+    return call->comm->size <= MOST_RANKS_CHAINED && !op_is_users(call->op);
 }
 
 static bool has_blocks_up_to(const struct collective *call, int64_t largest)

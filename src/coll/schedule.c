@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "coll/logbook.h"
 #include "coll/mismatch.h"
+#include "coll/scratch.h"
 
 struct step {
     enum {
@@ -38,11 +39,6 @@ struct step {
             void *argument;
         } call;
     };
-};
-
-struct scratch {
-    struct scratch *next;
-    alignas(max_align_t) char bytes[];
 };
 
 struct schedule {
@@ -169,10 +165,7 @@ void schedule_call(struct schedule *schedule, int (*function)(void *argument), v
 
 struct buffer schedule_scratch(struct schedule *schedule, int64_t size)
 {
-    struct scratch *scratch = memory_alloc(1, sizeof *scratch + size);
-    scratch->next = schedule->scratch;
-    schedule->scratch = scratch;
-    return buffer_of_bytes(scratch->bytes, size);
+    return buffer_of_bytes(scratch_add(&schedule->scratch, size), size);
 }
 
 struct buffer schedule_stage(struct schedule *schedule, struct buffer data)
@@ -332,7 +325,7 @@ static void release_step(struct step *step)
     }
 }
 
-void schedules_drop_spare(void)
+static void drop_spare(void)
 {
     if (!spare)
         return;
@@ -341,21 +334,23 @@ void schedules_drop_spare(void)
     spare = NULL;
 }
 
+void schedules_close(void)
+{
+    drop_spare();
+    scratch_drop_spares();
+}
+
 static void destroy(struct request *request)
 {
     struct schedule *schedule = schedule_of(request);
     for (size_t i = 0; i < schedule->count; i++)
         release_step(&schedule->steps[i]);
-    while (schedule->scratch) {
-        struct scratch *scratch = schedule->scratch;
-        schedule->scratch = scratch->next;
-        free(scratch);
-    }
+    scratch_release(schedule->scratch);
     if (schedule->owned)
         schedule->release_owned(schedule->owned);
     comm_release(request->comm);
     free(schedule->error_details);
-    schedules_drop_spare();
+    drop_spare();
     spare = schedule;
 }
 

@@ -87,11 +87,7 @@ void collective_schedule(struct schedule *schedule, const struct collective *cal
 /* Calls `function`, whose error becomes the schedule's. */
 void schedule_call(struct schedule *schedule, int (*function)(void *argument), void *argument);
 
-/*
- * Bytes that live as long as the schedule. Ask for large ones in one piece: malloc keeps one large
- * block for the next call, but gives several back to the system, which makes them slow to touch
- * again.
- */
+/* Bytes that live as long as the schedule. */
 struct buffer schedule_scratch(struct schedule *schedule, int64_t size);
 
 /* A packed copy of `data` in such bytes, made when this step is reached. */
@@ -118,4 +114,4 @@ int schedule_copy_block(const struct comm *comm, struct call_label label, struct
                         const struct buffer *to, const struct buffer *from);
 
 /* At shutdown. */
-void schedules_drop_spare(void);
+void schedules_close(void);

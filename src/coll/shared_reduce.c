@@ -1,7 +1,8 @@
 /*
  * Reductions and scans on a board. A chunk at a time, ranks post their input, and each combines
  * what it needs straight from the others' posts. For a large Allreduce each combines only a slice,
- * and a second round passes the slices about.
+ * and a second round passes the slices about. With a user's operator rank 0's slice is the whole,
+ * which saves only work, and so is for ranks that share cores.
  */
 #include <stdlib.h>
 
@@ -81,6 +82,8 @@ static int reduce_chunk(const struct reduction *r, struct range chunk)
 
 static struct range slice_of(const struct reduction *r, struct range chunk, int rank)
 {
+    if (op_is_users(r->call->op))
+        return (struct range){rank == 0 ? chunk.first : chunk.end, chunk.end};
     int64_t item = datatype_size(r->call->send.buffer.type);
     int64_t count = (range_size(chunk)) / item;
     return (struct range){chunk.first + slice_start(count, r->board->size, rank) * item,
@@ -115,8 +118,8 @@ static int reduce_packed(const struct reduction *r)
 {
     const struct collective *call = r->call;
     bool is_users = op_is_users(call->op); /* which gets the whole vector: see op_combine() */
-    bool in_slices =
-        call->kind == COLL_ALLREDUCE && !is_users && r->size * r->board->size >= SLICE_FROM;
+    bool in_slices = call->kind == COLL_ALLREDUCE && (!is_users || host.crowded) &&
+                     r->size * r->board->size >= SLICE_FROM;
     int64_t step = outboxes.chunk;
     if (is_users || r->size <= step)
         step = r->size;

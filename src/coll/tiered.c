@@ -14,7 +14,7 @@
 bool tiers_suit(const struct collective *call)
 {
     /* Between the tiers, a partial result is kept as a plain array. */
-    if (call->op && (op_is_users(call->op) || !call->send.buffer.type->dense))
+    if (call->op && !call->send.buffer.type->dense)
         return false;
     int runs = comm_spread(call->comm)->run_count;
     return runs > 1 && runs < call->comm->size;
@@ -116,8 +116,8 @@ void tiered_bcast(struct schedule *schedule, const struct collective *call)
 
 static struct buffer room_like(struct schedule *schedule, const struct buffer *input)
 {
-    return (struct buffer){schedule_scratch(schedule, buffer_size(input)).base, input->count,
-                           input->type, NULL};
+    return buffer_over(schedule_scratch(schedule, buffer_size(input)).base, input->count,
+                       input->type);
 }
 
 void tiered_reduce(struct schedule *schedule, const struct collective *call)

@@ -48,7 +48,14 @@ void tree_reduce(struct schedule *schedule, const struct collective *call)
         }
         schedule_receive(schedule, theirs, peer);
         schedule_wait(schedule);
+        /* A user's function overwrites its second operand, so the sum is cheapest there. */
+        struct buffer next_room = theirs;
+        if (op_is_users(call->op) && rank < peer) {
+            next_room = sum;
+            sum = theirs;
+        }
         combine_pair(schedule, call, sum, partial, theirs, rank < peer);
+        theirs = next_room;
         partial = sum;
     }
     schedule_copy(schedule, call->receive.buffer, partial);

@@ -62,6 +62,13 @@ static inline char *buffer_start(const struct buffer *buffer)
     return (char *)((uintptr_t)buffer->base + buffer->type->shape.layout.offset);
 }
 
+/* The buffer of a dense type whose packed form is at `start`. */
+static inline struct buffer buffer_over(const void *start, int64_t count, struct datatype *type)
+{
+    return (struct buffer){(void *)((uintptr_t)start - type->shape.layout.offset), count, type,
+                           NULL};
+}
+
 /* `count` items of the same type, from item `first` on. */
 static inline struct buffer buffer_slice(const struct buffer *buffer, int64_t first, int64_t count)
 {

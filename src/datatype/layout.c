@@ -3,6 +3,7 @@
 #include <stdckdint.h>
 #include <stdlib.h>
 
+#include "base/compiler.h"
 #include "base/memory.h"
 
 struct layout layout_retain(struct layout layout)
@@ -18,7 +19,8 @@ void layout_release(struct layout layout)
     if (!node || --node->refs)
         return;
     for (int64_t i = 0; node->entries && i < node->count; i++)
-        layout_release(node->entries[i].layout);
+        if (node->entries[i].layout.node)
+            layout_release(node->entries[i].layout);
     layout_release(node->item);
     free(node->entries);
     free(node);
@@ -68,8 +70,9 @@ void layout_table_add(struct layout_table *table, struct layout entry)
     if (last && !last->node && !entry.node && last->offset + last->size == entry.offset) {
         last->size += entry.size;
     } else {
-        table->entries =
-            memory_grow(table->entries, &table->capacity, table->count + 1, sizeof *table->entries);
+        if (unlikely(table->count == table->capacity))
+            table->entries = memory_grow(table->entries, &table->capacity, table->count + 1,
+                                         sizeof *table->entries);
         table->entries[table->count++] = (struct layout_entry){entry, table->size};
     }
     table->size += entry.size;
@@ -104,4 +107,18 @@ struct layout layout_table_finish(struct layout_table *table)
     struct layout dimension = layout_repeat(layout_retain(first), count, stride);
     layout_release(whole);
     return dimension;
+}
+
+FLATTENED struct layout layout_index(struct layout item, int64_t stride,
+                                     const struct block_index *index)
+{
+    struct layout_table table = {};
+    for (int64_t i = 0; i < index->count; i++) {
+        struct layout block =
+            layout_repeat(layout_retain(item), block_index_length(index, i), stride);
+        block.offset += block.size ? index->places[i] * index->unit : 0;
+        layout_table_add(&table, block);
+    }
+    layout_release(item);
+    return layout_table_finish(&table);
 }

@@ -35,11 +35,25 @@ struct layout_table {
     int64_t size;
 };
 
+/* The blocks of an indexed type: so many items each, at so many times `unit` bytes. */
+struct block_index {
+    int64_t count;
+    const int64_t *lengths, *places;
+    bool has_one_length;
+    int64_t unit;
+};
+
+static inline int64_t block_index_length(const struct block_index *index, int64_t block)
+{
+    return index->lengths[index->has_one_length ? 0 : block];
+}
+
 struct layout layout_retain(struct layout layout);
 void layout_release(struct layout layout);
 
 /* These take over the reference to `item` or `entry`, and merge whatever is adjacent in memory. */
 struct layout layout_repeat(struct layout item, int64_t count, int64_t stride);
+struct layout layout_index(struct layout item, int64_t stride, const struct block_index *index);
 void layout_table_add(struct layout_table *table, struct layout entry);
 struct layout layout_table_finish(struct layout_table *table);
 

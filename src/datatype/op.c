@@ -92,23 +92,21 @@ static void call_user(const struct op *op, const struct buffer *in, const struct
     in->type->user_refs--;
 }
 
-/* The buffer of a dense type whose packed form is at `start`. */
-static struct buffer view(const void *start, int64_t count, struct datatype *type)
-{
-    return (struct buffer){(void *)((uintptr_t)start - type->shape.layout.offset), count, type,
-                           NULL};
-}
-
 static NEVER_INLINE void apply_users(const struct op *op, struct datatype *type, void *out,
                                      const void *left, const void *right, int64_t size)
 {
     int64_t count = size / datatype_size(type);
-    if (type->dense && out != left) {
-        struct buffer in = view(left, count, type);
-        struct buffer inout = view(out, count, type);
-        if (out != right)
-            memcpy(out, right, size);
+    if (type->dense) {
+        void *sum = out == left ? memory_alloc(size, 1) : out;
+        struct buffer in = buffer_over(left, count, type);
+        struct buffer inout = buffer_over(sum, count, type);
+        if (sum != right)
+            bulk_copy(sum, right, size);
         call_user(op, &in, &inout);
+        if (sum != out) {
+            bulk_copy(out, sum, size);
+            free(sum);
+        }
         return;
     }
     void *allocations[2];

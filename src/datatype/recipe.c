@@ -35,30 +35,39 @@ static struct shape vector(struct reader *reader, struct shape old, bool in_byte
     return shape_repeat(shape_contiguous(old, length), count, stride, unit);
 }
 
-/* An indexed type or a struct. */
-static struct shape blocks(struct reader *reader, const struct datatype_part *parts,
-                           shape_fn *shape_of)
+/* Of an indexed type or a struct. Items are `extent` bytes apart. */
+static struct block_index take_index(struct reader *reader, int64_t extent)
 {
     int combiner = reader->recipe->combiner;
     bool in_items = combiner == MPI_COMBINER_INDEXED || combiner == MPI_COMBINER_INDEXED_BLOCK;
-    bool uniform =
-        combiner == MPI_COMBINER_INDEXED_BLOCK || combiner == MPI_COMBINER_HINDEXED_BLOCK;
-    int64_t count = take_one(reader, RECIPE_INTEGERS);
-    if (count == 0)
-        return (struct shape){0};
-    const int64_t *lengths = take(reader, RECIPE_INTEGERS, uniform ? 1 : count);
-    const int64_t *places = take(reader, in_items ? RECIPE_INTEGERS : RECIPE_ADDRESSES, count);
-    struct shape_list list = {0};
-    struct shape old = {0};
-    for (int64_t i = 0; i < count; i++) {
-        if (i == 0 || combiner == MPI_COMBINER_STRUCT) {
-            shape_release(old);
-            old = shape_of(parts[i].type);
-        }
-        struct shape block = shape_contiguous(shape_retain(old), lengths[uniform ? 0 : i]);
-        shape_list_add(&list, shape_shift(block, places[i], in_items ? shape_extent(&old) : 1));
+    struct block_index index = {
+        .count = take_one(reader, RECIPE_INTEGERS),
+        .has_one_length =
+            combiner == MPI_COMBINER_INDEXED_BLOCK || combiner == MPI_COMBINER_HINDEXED_BLOCK,
+        .unit = in_items ? extent : 1,
+    };
+    if (index.count == 0)
+        return index;
+    index.lengths = take(reader, RECIPE_INTEGERS, index.has_one_length ? 1 : index.count);
+    index.places = take(reader, in_items ? RECIPE_INTEGERS : RECIPE_ADDRESSES, index.count);
+    return index;
+}
+
+static struct shape indexed(struct reader *reader, struct shape old)
+{
+    struct block_index index = take_index(reader, shape_extent(&old));
+    return shape_index(old, &index);
+}
+
+static struct shape structure(struct reader *reader, const struct datatype_part *parts,
+                              shape_fn *shape_of)
+{
+    struct block_index index = take_index(reader, 1);
+    struct shape_list list = {};
+    for (int64_t i = 0; i < index.count; i++) {
+        struct shape block = shape_contiguous(shape_of(parts[i].type), index.lengths[i]);
+        shape_list_add(&list, shape_shift(block, index.places[i], 1));
     }
-    shape_release(old);
     return shape_list_finish(&list);
 }
 
@@ -109,7 +118,9 @@ struct shape recipe_shape(const struct recipe *recipe, const struct datatype_par
         return darray(&reader, shape_contiguous(shape_of(parts->type), 1));
     case MPI_COMBINER_RESIZED:
         return resized(&reader, shape_contiguous(shape_of(parts->type), 1));
+    case MPI_COMBINER_STRUCT:
+        return structure(&reader, parts, shape_of);
     default:
-        return blocks(&reader, parts, shape_of);
+        return indexed(&reader, shape_of(parts->type));
     }
 }

@@ -86,6 +86,33 @@ struct shape shape_contiguous(struct shape shape, int64_t count)
     return shape_repeat(shape, count, 1, shape_extent(&shape));
 }
 
+/* Mesh codes have millions of blocks, so only the outermost ones go into the bounds. */
+struct shape shape_index(struct shape shape, const struct block_index *index)
+{
+    int64_t stride = shape_extent(&shape);
+    __int128 items = 0, lowest = 0, highest = 0;
+    for (int64_t i = 0; i < index->count; i++) {
+        int64_t length = block_index_length(index, i);
+        if (length == 0)
+            continue;
+        __int128 first = (__int128)index->places[i] * index->unit;
+        __int128 last = first + (__int128)(length - 1) * stride;
+        lowest = MIN(items ? lowest : first, MIN(first, last));
+        highest = MAX(items ? highest : first, MAX(first, last));
+        items += length;
+    }
+    if (items == 0 || shape.lower.origin == BOUND_NONE)
+        return shape_contiguous(shape, 0);
+    int64_t lower_by = checked(&shape, lowest), upper_by = checked(&shape, highest);
+    move_bounds(&shape, lower_by, upper_by);
+    int64_t count = checked(&shape, items);
+    shape.elements = multiply(&shape, shape.elements, count);
+    multiply(&shape, shape.layout.size, count);
+    if (!shape.overflowed)
+        shape.layout = layout_index(shape.layout, stride, index);
+    return shape;
+}
+
 struct shape shape_resize(struct shape shape, int64_t lower, int64_t steps, int64_t unit)
 {
     shape.lower = (struct bound){checked(&shape, lower), BOUND_MARKED};

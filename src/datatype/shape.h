@@ -43,6 +43,7 @@ void shape_release(struct shape shape);
 struct shape shape_shift(struct shape shape, int64_t steps, int64_t unit);
 struct shape shape_repeat(struct shape shape, int64_t count, int64_t steps, int64_t unit);
 struct shape shape_contiguous(struct shape shape, int64_t count);
+struct shape shape_index(struct shape shape, const struct block_index *index);
 
 /* Marks the bounds, with an extent of `steps` times `unit` bytes. */
 struct shape shape_resize(struct shape shape, int64_t lower, int64_t steps, int64_t unit);

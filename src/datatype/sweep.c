@@ -96,10 +96,42 @@ static ALWAYS_INLINE void copy_items(const struct layout *item, struct run run,
         copy_blocks(run, item->size, direction);
 }
 
+/* From 4 to 16 bytes without a branch, since the sizes in an index list follow no pattern. */
+static ALWAYS_INLINE void copy_tiny(char *to, const char *from, int64_t size)
+{
+    int64_t inner = size >= 8 ? 4 : 0;
+    memcpy(to, from, 4);
+    memcpy(to + inner, from + inner, 4);
+    memcpy(to + size - 4 - inner, from + size - 4 - inner, 4);
+    memcpy(to + size - 4, from + size - 4, 4);
+}
+
+/* The entries of one table from `entry` up to `end`. */
+static void copy_entries(const struct layout_entry *entry, const struct layout_entry *end,
+                         uintptr_t origin, char *packed, enum sweep_direction direction)
+{
+    const int64_t most_tiny = sanitizer_is_present() ? 0 : 16;
+    while (entry < end) {
+        const struct layout part = entry++->layout;
+        char *memory = (char *)(origin + part.offset);
+        if (part.node || part.size < 4 || part.size > most_tiny)
+            copy_items(&part, (struct run){origin, 0, packed, 0, 1}, direction);
+        else if (direction == SWEEP_PACK)
+            copy_tiny(packed, memory, part.size);
+        else
+            copy_tiny(memory, packed, part.size);
+        packed += part.size;
+    }
+}
+
 /* The innermost loop runs along whichever is longer: the node's own dimension, or the run. */
 static void copy_nodes(const struct layout_node *node, struct run run,
                        enum sweep_direction direction)
 {
+    if (node->entries && run.count == 1) {
+        copy_entries(node->entries, node->entries + node->count, run.memory, run.packed, direction);
+        return;
+    }
     if (!node->entries && node->count >= MIN(run.count, LONG_DIMENSION)) {
         for (int64_t i = 0; i < run.count; i++) {
             struct run place = slice(run, i, 1);
@@ -134,16 +166,15 @@ static void sweep_within(const struct layout *item, uintptr_t origin, int64_t fr
         sweep(&node->item, origin, node->stride, from, length, packed, direction);
         return;
     }
-    const struct layout_entry *entry = layout_entry_holding(node, from);
-    for (from -= entry->start; length > 0; entry++, from = 0) {
-        int64_t taken = MIN(length, entry->layout.size - from);
-        if (taken == entry->layout.size)
-            copy_items(&entry->layout, (struct run){origin, 0, packed, 0, 1}, direction);
-        else
-            sweep_within(&entry->layout, origin, from, taken, packed, direction);
-        packed += taken;
-        length -= taken;
-    }
+    const struct layout_entry *first = layout_entry_holding(node, from);
+    const struct layout_entry *last = layout_entry_holding(node, from + length - 1);
+    int64_t head = first == last ? length : first[1].start - from;
+    sweep_within(&first->layout, origin, from - first->start, head, packed, direction);
+    if (first == last)
+        return;
+    copy_entries(first + 1, last, origin, packed + head, direction);
+    int64_t done = last->start - from;
+    sweep_within(&last->layout, origin, 0, length - done, packed + done, direction);
 }
 
 void sweep(const struct layout *item, uintptr_t origin, int64_t stride, int64_t from,

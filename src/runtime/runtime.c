@@ -136,7 +136,7 @@ static void finish(void)
     leftovers_warn_of_messages();
     net_stop();
 
-    schedules_drop_spare();
+    schedules_close();
     p2p_close();
     checked_close();
     boards_detach();

@@ -146,6 +146,9 @@ static void datatypes(void)
                  MPI_ERR_ARG, "array_of_starts[0] = 2");
     EXPECT_ERROR(MPI_Type_create_hvector(INT_MAX, 1, INTPTR_MAX / 4, MPI_INT, &type), MPI_ERR_ARG,
                  "would not fit");
+    EXPECT_ERROR(
+        MPI_Type_create_indexed_block_c(2, 1, (MPI_Count[]){0, INT64_MAX / 2}, MPI_INT, &type),
+        MPI_ERR_ARG, "would not fit");
     EXPECT_ERROR(MPI_Pack(data, 1, MPI_INT, &out, 4, &position, WORLD), MPI_ERR_TRUNCATE,
                  "outsize = 4");
     EXPECT_ERROR(MPI_Unpack(&out, 4, &position, data, 1, MPI_INT, WORLD), MPI_ERR_TRUNCATE,

@@ -112,6 +112,31 @@ static void location_of_minimum(int items)
     free(pairs);
 }
 
+#define SHIFT 100000
+
+static void add_shifted(void *in, void *inout, int *length, MPI_Datatype *)
+{
+    for (int i = SHIFT; i < SHIFT + *length; i++)
+        ((int *)inout)[i] += ((int *)in)[i];
+}
+
+/* It has no gaps, but its data is far from its origin. */
+static void type_that_starts_elsewhere(void)
+{
+    MPI_Type_create_indexed_block(1, 1, (int[]){SHIFT}, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    MPI_Op_create(add_shifted, true, &op);
+    int *in = new_ints(SHIFT + size), *out = new_ints(SHIFT + 1);
+    for (int i = 0; i < size; i++)
+        in[SHIFT + i] = i + 1;
+    MPI_Reduce(in, out, 1, type, op, 0, WORLD);
+    EXPECT_EQ(out[SHIFT], rank == 0 ? size : -1);
+    MPI_Reduce_scatter_block(in, out, 1, type, op, WORLD);
+    EXPECT_EQ(out[SHIFT], size * (rank + 1));
+    MPI_Op_free(&op);
+    MPI_Type_free(&type);
+}
+
 void run_tests(void)
 {
     MPI_Op composition;
@@ -135,4 +160,5 @@ void run_tests(void)
         location_of_minimum(count + 1);
     }
     MPI_Op_free(&composition);
+    type_that_starts_elsewhere();
 }
