@@ -27,15 +27,16 @@ static const struct buffer_names origin_names = {"origin_addr", "origin_count", 
 static const struct buffer_names result_names = {"result_addr", "result_count", "result_datatype"};
 static const struct buffer_names target_names = {"", "target_count", "target_datatype"};
 
-static struct buffer arg_local(struct call *call, const struct buffer_names *names,
-                               struct local local)
+static ALWAYS_INLINE struct buffer arg_local(struct call *call, const struct buffer_names *names,
+                                             struct local local)
 {
     return arg_buffer(call, names, local.addr, local.count, local.datatype);
 }
 
 /* A count and a type that are at no address yet. */
-static struct buffer arg_target_buffer(struct call *call, const struct buffer_names *names,
-                                       MPI_Count count, MPI_Datatype datatype)
+static ALWAYS_INLINE struct buffer arg_target_buffer(struct call *call,
+                                                     const struct buffer_names *names,
+                                                     MPI_Count count, MPI_Datatype datatype)
 {
     if (count == 0 && datatype == MPI_DATATYPE_NULL)
         return buffer_of_bytes(NULL, 0);
@@ -46,8 +47,8 @@ static struct buffer arg_target_buffer(struct call *call, const struct buffer_na
     return type ? (struct buffer){.count = count, .type = type} : buffer_of_bytes(NULL, 0);
 }
 
-static struct access arg_access(struct call *call, const struct buffer_names *names,
-                                struct target target, struct action action)
+static ALWAYS_INLINE struct access arg_access(struct call *call, const struct buffer_names *names,
+                                              struct target target, struct action action)
 {
     MPI_Win win = target.win;
     struct win *window = ARG_WIN(call, win);
@@ -65,8 +66,9 @@ static struct access arg_access(struct call *call, const struct buffer_names *na
     };
 }
 
-static void arg_fits(struct call *call, const char *from_name, const struct buffer *from,
-                     const char *to_name, const struct buffer *to)
+static ALWAYS_INLINE void arg_fits(struct call *call, const char *from_name,
+                                   const struct buffer *from, const char *to_name,
+                                   const struct buffer *to)
 {
     REQUIRE(call, buffer_size(from) <= buffer_size(to), MPI_ERR_TRUNCATE,
             "the %s's %" PRId64 " of %s are %" PRId64 " bytes, but the %s's %" PRId64
@@ -75,7 +77,8 @@ static void arg_fits(struct call *call, const char *from_name, const struct buff
             to->count, datatype_label(to->type), buffer_size(to));
 }
 
-static int finish(struct call *call, const struct access *access, struct ending ending)
+static ALWAYS_INLINE int finish(struct call *call, const struct access *access,
+                                struct ending ending)
 {
     bool moves = access->rank != MPI_PROC_NULL;
     if (moves && access->action.effect != EFFECT_SWAP_IF_EQUAL)
@@ -91,7 +94,8 @@ static int finish(struct call *call, const struct access *access, struct ending 
     return call_end(call);
 }
 
-static int put(struct call call, struct local origin, struct target target, struct ending ending)
+static ALWAYS_INLINE int put(struct call call, struct local origin, struct target target,
+                             struct ending ending)
 {
     struct access access =
         arg_access(&call, &target_names, target, (struct action){.effect = EFFECT_REPLACE});
@@ -99,7 +103,8 @@ static int put(struct call call, struct local origin, struct target target, stru
     return finish(&call, &access, ending);
 }
 
-static int get(struct call call, struct local origin, struct target target, struct ending ending)
+static ALWAYS_INLINE int get(struct call call, struct local origin, struct target target,
+                             struct ending ending)
 {
     struct access access =
         arg_access(&call, &target_names, target, (struct action){.fetches = true});
@@ -143,8 +148,8 @@ static void arg_operator(struct call *call, struct access *access, MPI_Op op)
 }
 
 /* `result` is NULL if the call has none. */
-static int accumulate(struct call call, struct local origin, const struct local *result,
-                      struct target target, MPI_Op op, struct ending ending)
+FLATTENED static int accumulate(struct call call, struct local origin, const struct local *result,
+                                struct target target, MPI_Op op, struct ending ending)
 {
     struct access access = arg_access(&call, &target_names, target,
                                       (struct action){.atomic = true, .fetches = result});

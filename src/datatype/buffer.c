@@ -36,7 +36,8 @@ void *buffer_packed_copy(const struct buffer *buffer)
 }
 
 /* Pieces fit the cache, unless each would cost a round trip to a GPU. */
-static void copy_in_pieces(const struct buffer *to, const struct buffer *from, int64_t size)
+static NEVER_INLINE void copy_in_pieces(const struct buffer *to, const struct buffer *from,
+                                        int64_t size)
 {
     int64_t most = MIN(size, to->gpu || from->gpu ? 8 * MIB : 8 * KIB);
     char *piece = memory_alloc(most, 1);

@@ -92,13 +92,15 @@ static int start(const struct access *access, struct transfer **transfer)
 {
     struct buffer target;
     struct range span;
-    int error = epoch_check_access(access->window, access->rank);
+    bool is_admitted = epoch_has_admitted(access->window, access->rank);
+    int error = is_admitted ? MPI_SUCCESS : epoch_check_access(access->window, access->rank);
     if (error || !moves_data(access))
         return error;
     error = place_in_range(access, &target, &span);
     if (error)
         return error;
-    epoch_admit(access->window, access->rank);
+    if (!is_admitted)
+        epoch_admit(access->window, access->rank);
     if (is_direct(access))
         perform_directly(access, target);
     else

@@ -14,6 +14,13 @@ int epoch_check_access(const struct win *window, int rank);
 /* Before each access that has passed the check. It may wait for a deferred lock. */
 void epoch_admit(struct win *window, int rank);
 
+/* If so, an access needs neither of those two. */
+static inline bool epoch_has_admitted(const struct win *window, int rank)
+{
+    enum hold hold = window->peers[rank].hold;
+    return window->epoch == EPOCH_FENCE || hold == HOLD_TAKEN || hold == HOLD_UNCHECKED;
+}
+
 /* Fails if any epoch is open. */
 int epoch_check_closed(const struct win *window);
 
