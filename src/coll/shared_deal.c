@@ -3,8 +3,10 @@
  * by side. Readers go by the sizes that writers declare, so ranks stay in step even if their
  * arguments disagree.
  *
- * A slot's size is that of each block. In the v forms it is the complement of the longest, and the
- * pieces follow a table that has each block's size, and where its piece is.
+ * A slot's size is that of each block. In the v forms it is the complement of the number of rounds
+ * that the writer needs, and the pieces follow a table. That has each block's size and where its
+ * piece is, and for several rounds the size of a full piece: one who has data for few ranks posts
+ * large ones.
  */
 #include "coll/shared.h"
 
@@ -26,6 +28,20 @@ static int64_t length_of(struct piece piece, int64_t block_size)
     return MAX(0, MIN(block_size - piece.from, piece.most));
 }
 
+/* `blocks` of them share a post with the table. */
+static int64_t full_piece_among(const struct board *board, int blocks)
+{
+    uint32_t room = outboxes.max_post - board->size * sizeof(table_entry);
+    int64_t most = room / (uint32_t)MAX(blocks, 1);
+    /* Whole lines, unless there are thousands of ranks. */
+    return MIN(outboxes.chunk, most >= CACHE_LINE ? most & -CACHE_LINE : most);
+}
+
+static int64_t rounds_for(int64_t size, int64_t full_piece)
+{
+    return likely(size <= full_piece) ? 1 : (size + full_piece - 1) / full_piece;
+}
+
 /* A writer posts nothing for itself, so this is where a reader comes in its posts. */
 static int index_of(int reader, int writer)
 {
@@ -37,9 +53,10 @@ static int reader_at(int index, int writer)
     return index + (index >= writer);
 }
 
-/* Both return the size of the longest block. */
-static int64_t post_equal_blocks(const struct collective *call, struct piece piece)
+/* Both return how many rounds this rank needs. */
+static int64_t post_equal_blocks(const struct collective *call, int64_t round, int64_t most)
 {
+    struct piece piece = {round * most, most};
     struct board *board = call->comm->board;
     const struct buffer first = call->send.buffer;
     int readers = board->size - 1;
@@ -52,7 +69,7 @@ static int64_t post_equal_blocks(const struct collective *call, struct piece pie
         shared_write(&block, piece.from, length, data + i * length);
     }
     board_post(board, size);
-    return size;
+    return rounds_for(size, most);
 }
 
 static int64_t size_at(const struct collective *call, int index)
@@ -61,17 +78,26 @@ static int64_t size_at(const struct collective *call, int index)
     return buffer_size(&block);
 }
 
-static int64_t post_table(const struct collective *call, struct piece piece)
+static int64_t post_table(const struct collective *call, int64_t round, int64_t most)
 {
     struct board *board = call->comm->board;
     int readers = board->size - 1;
-    int64_t place = readers * (int64_t)sizeof(table_entry);
-    int64_t total = place;
-    for (int i = 0; i < readers; i++)
-        total += length_of(piece, size_at(call, i));
-
-    table_entry *table = board_reserve(board, total);
-    int64_t longest = 0;
+    int blocks = 0;
+    int64_t longest = 0, total = 0;
+    for (int i = 0; i < readers; i++) {
+        int64_t size = size_at(call, i);
+        blocks += size > 0;
+        longest = MAX(longest, size);
+        total += size;
+    }
+    /* In place, a piece must leave before the peer's overwrites it, so all need the same size. */
+    if (longest > most && !(call->in_place && call->kind == COLL_ALLTOALL))
+        most = full_piece_among(board, blocks);
+    struct piece piece = {round * most, most};
+    int64_t rounds = rounds_for(longest, most);
+    int64_t place = (readers + (rounds > 1)) * (int64_t)sizeof(table_entry);
+    table_entry *table =
+        board_reserve(board, place + (round < rounds ? MIN(total, blocks * most) : 0));
     for (int i = 0; i < readers; i++) {
         struct buffer block = blocks_at(&call->send, reader_at(i, board->rank));
         int64_t size = buffer_size(&block);
@@ -79,14 +105,16 @@ static int64_t post_table(const struct collective *call, struct piece piece)
         shared_write(&block, piece.from, length, (char *)table + place);
         table[i] = (uint64_t)size << PLACE_BITS | place;
         place += length;
-        longest = MAX(longest, size);
     }
-    board_post(board, ~longest);
-    return longest;
+    if (rounds > 1)
+        table[readers] = most;
+    board_post(board, ~rounds);
+    return rounds;
 }
 
-/* Returns the size of the writer's longest block. */
-static int64_t read_piece(const struct collective *call, int writer, struct piece piece, int *error)
+/* Returns how many rounds the writer needs. */
+static int64_t read_piece(const struct collective *call, int writer, int64_t round, int64_t most,
+                          int *error)
 {
     const struct board_slot *slot = shared_await(call, writer, error);
     if (!slot)
@@ -94,35 +122,38 @@ static int64_t read_piece(const struct collective *call, int writer, struct piec
     if (unlikely(slot->size == SHARED_BY_MESSAGES))
         return slot->size;
     const char *data = board_data(slot);
-    int64_t size = slot->size;
+    int64_t size = slot->size, rounds = ~slot->size;
     int index = index_of(call->comm->rank, writer);
     if (size >= 0) {
-        data += index * length_of(piece, size);
+        rounds = rounds_for(size, most);
+        data += index * length_of((struct piece){round * most, most}, size);
     } else {
-        table_entry entry = ((const table_entry *)data)[index];
-        size = (int64_t)(entry >> PLACE_BITS);
-        data += entry & ((1 << PLACE_BITS) - 1);
+        const table_entry *table = (const table_entry *)data;
+        size = (int64_t)(table[index] >> PLACE_BITS);
+        most = rounds > 1 ? (int64_t)table[call->comm->size - 1] : size;
+        data += table[index] & ((1 << PLACE_BITS) - 1);
     }
+    struct piece piece = {round * most, most};
     struct buffer block = blocks_at(&call->receive, writer);
     shared_check_size(call, writer, size, &block, error);
     shared_read(call, &block, piece.from, length_of(piece, MIN(size, buffer_size(&block))), data);
-    return MAX(slot->size, ~slot->size);
+    return rounds;
 }
 
 /*
  * Among many ranks the pieces are small, and a large Scatter would take many rounds. An Alltoall in
  * place cannot start over, since its first round overwrites the input.
  */
-static bool prefers_messages(const struct collective *call, struct piece piece)
+static bool prefers_messages(const struct collective *call, int64_t full_piece)
 {
     bool is_scatter = call->kind == COLL_SCATTER;
-    bool has_small_pieces = is_scatter && piece.most < MIN_SCATTERED_PIECE;
+    bool has_small_pieces = is_scatter && full_piece < MIN_SCATTERED_PIECE;
     if (likely(!has_small_pieces && !call->send.buffer.gpu) || (call->in_place && !is_scatter))
         return false;
     for (int i = 0; i < call->comm->size - 1; i++) {
         struct buffer block = blocks_at(&call->send, reader_at(i, call->comm->rank));
         if (shared_shuns(&block) ||
-            (has_small_pieces && buffer_size(&block) > MOST_SCATTERED_PIECES * piece.most))
+            (has_small_pieces && buffer_size(&block) > MOST_SCATTERED_PIECES * full_piece))
             return true;
     }
     return false;
@@ -133,35 +164,31 @@ int shared_deal(const struct collective *call)
     int rank = call->comm->rank;
     struct span writers = span_of_blocks(call, false);
     bool writes = span_holds(writers, rank);
-    int64_t most =
-        (uint32_t)outboxes.max_post / (uint32_t)call->comm->size - (int64_t)sizeof(table_entry);
-    /* Whole lines, unless there are thousands of ranks. */
-    struct piece piece = {0, MIN(outboxes.chunk, most >= CACHE_LINE ? most & -CACHE_LINE : most)};
-    int64_t longest = 0;
+    int64_t most = full_piece_among(call->comm->board, call->comm->size);
+    int64_t rounds = 1;
     int error = MPI_SUCCESS;
-    if (writes && prefers_messages(call, piece)) {
-        longest = shared_ask_for_messages(call->comm->board);
+    if (writes && prefers_messages(call, most)) {
+        rounds = shared_ask_for_messages(call->comm->board);
         writes = false;
     }
-    do {
+    for (int64_t round = 0; round < rounds; round++) {
         if (writes) {
-            int64_t size =
-                call->send.counts.values ? post_table(call, piece) : post_equal_blocks(call, piece);
-            longest = MAX(longest, size);
+            int64_t needed = call->send.counts.values ? post_table(call, round, most)
+                                                      : post_equal_blocks(call, round, most);
+            rounds = MAX(rounds, needed);
         }
-        if (writes && piece.from == 0) {
+        if (writes && round == 0) {
             struct buffer to = blocks_at(&call->receive, rank);
             struct buffer from = blocks_at(&call->send, rank);
             error = shared_copy_own(call, &to, &from);
         }
         for (int writer = writers.first; writer < writers.end; writer++) {
-            int64_t size = writer == rank ? 0 : read_piece(call, writer, piece, &error);
-            longest = MAX(longest, size);
+            int64_t needed = writer == rank ? 0 : read_piece(call, writer, round, most, &error);
+            rounds = MAX(rounds, needed);
         }
         board_advance(call->comm->board);
-        if (unlikely(longest == SHARED_BY_MESSAGES))
+        if (unlikely(rounds == SHARED_BY_MESSAGES))
             return shared_by_messages(call, error);
-        piece.from += piece.most;
-    } while (piece.from < longest);
+    }
     return error;
 }

@@ -54,16 +54,11 @@ static int place_in_range(const struct access *access, struct buffer *target, st
  * Atomic actions on one target must exclude each other. If every rank has its memory mapped, they
  * take turns. Otherwise the target performs them, or UCX does in its memory.
  */
-static bool takes_turns(const struct win *window)
-{
-    return window->on_one_host && flavor_allocates(window->flavor);
-}
-
 static bool is_direct(const struct access *access)
 {
     const struct win *window = access->window;
     if (access->action.atomic)
-        return takes_turns(window) ||
+        return window_is_all_mapped(window) ||
                (access->rank == window->comm->rank && !words_reserved_size_in(access));
     return window->peers[access->rank].mapped;
 }
@@ -74,7 +69,7 @@ static void perform_directly(const struct access *access, struct buffer target)
     target.base = (void *)((uintptr_t)peer->base + (uintptr_t)target.base);
     if (!flavor_allocates(access->window->flavor))
         buffer_locate(&target);
-    bool in_turn = access->action.atomic && takes_turns(access->window);
+    bool in_turn = access->action.atomic && window_is_all_mapped(access->window);
     if (in_turn)
         lock_begin_turn(peer);
     action_perform(&access->action, &target, &access->operand, &access->result);

@@ -12,6 +12,7 @@
 #include "rma/transfer.h"
 
 #define SYNCS_PER_YIELD 32
+#define QUICK_SYNCS_PER_YIELD 128
 
 /* The ranks from `first` up to, and without, `end`. */
 struct targets {
@@ -88,14 +89,17 @@ void epoch_admit(struct win *window, int rank)
 void epoch_sync(struct win *window)
 {
     atomic_thread_fence(memory_order_seq_cst);
-    if (++window->sync_count % SYNCS_PER_YIELD == 0)
+    bool is_quick = window_is_all_mapped(window);
+    if (++window->sync_count % (is_quick ? QUICK_SYNCS_PER_YIELD : SYNCS_PER_YIELD) == 0)
         wait_poll();
-    else
+    else if (!is_quick)
         progress_poll();
 }
 
 static int finish_transfers(struct win *window, struct targets targets, enum arrival arrival)
 {
+    if (window_is_all_mapped(window))
+        return MPI_SUCCESS;
     for (int rank = targets.first; arrival != ARRIVAL_NONE && rank < targets.end; rank++)
         transfers_confirm(window, rank, arrival);
     int error = MPI_SUCCESS;

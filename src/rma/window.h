@@ -124,6 +124,12 @@ static inline bool flavor_allocates(int flavor)
     return flavor == MPI_WIN_FLAVOR_ALLOCATE || flavor == MPI_WIN_FLAVOR_SHARED;
 }
 
+/* If so, every access is loads and stores, and there are no transfers or commands. */
+static inline bool window_is_all_mapped(const struct win *window)
+{
+    return window->on_one_host && flavor_allocates(window->flavor);
+}
+
 /* One rank's arguments. */
 struct window_part {
     int flavor;

@@ -129,6 +129,22 @@ static void large_count_form_agrees(void)
     free(wide_starts);
 }
 
+/* Each rank has one block, of a length of its own, so writers differ in pieces and in rounds. */
+static void sparse_alltoall(void)
+{
+    int *out_counts = new_ints(size), *in_counts = new_ints(size), *places = new_ints(size);
+    for (int peer = 0; peer < size; peer++) {
+        out_counts[peer] = peer == right ? 3 + rank % 3 * 140000 : 0;
+        in_counts[peer] = peer == left ? 3 + left % 3 * 140000 : 0;
+        places[peer] = 0;
+    }
+    int *in = new_ints(in_counts[left] + 1);
+    MPI_Alltoallv(new_pattern(out_counts[right], rank), out_counts, places, MPI_INT, in, in_counts,
+                  places, MPI_INT, WORLD);
+    EXPECT_PATTERN(in, in_counts[left], 1, left);
+    EXPECT_EQ(in[in_counts[left]], -1);
+}
+
 /* Whichever way a block of its size goes, the receiver learns that size. */
 static void a_long_block_is_truncated(int length)
 {
@@ -194,6 +210,7 @@ void run_tests(void)
         }
     }
     large_count_form_agrees();
+    sparse_alltoall();
     a_long_block_is_truncated(2);
     a_long_block_is_truncated(20000);
     writers_run_ahead_safely();
