@@ -5,7 +5,7 @@
 #include "boot/host.h"
 #include "boot/job.h"
 
-#define PER_RANK 8
+#define PER_RANK 16
 #define NONE 0 /* as a mask */
 
 static struct invitation {

@@ -213,13 +213,16 @@ static void complete_on_leaving(struct net_op *op, int rank, uint64_t tag)
 }
 
 /*
- * In a parcel, the two copies overlap and find their memory in the cache; a long burst is faster
- * through the FIFO. But the send must not wait for a peer outside MPI, as a pair's first voucher
- * does.
+ * In a parcel, the two copies overlap and find their memory in the cache; a long burst to one rank
+ * is faster through its FIFO. But the send must not wait for a peer outside MPI, as a pair's first
+ * voucher does.
  */
 static bool eager_suits_parcel(int peer, uint64_t tag)
 {
-    return tickets_out < LONG_BURST && (has_had_voucher[peer] || invitation_is_awaited(peer, tag));
+    static int previous_peer;
+    bool is_in_burst = peer == previous_peer && tickets_out >= LONG_BURST;
+    previous_peer = peer;
+    return !is_in_burst && (has_had_voucher[peer] || invitation_is_awaited(peer, tag));
 }
 
 /* The send stays pending until the match, when `callback` runs. */
