@@ -5,7 +5,7 @@
  */
 #include "coll/algorithm.h"
 
-#define PIECE (256 * KIB)
+#define PIECE (128 * KIB) /* which TCP sends eagerly */
 
 void chain_scan(struct schedule *schedule, const struct collective *call)
 {

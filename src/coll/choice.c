@@ -54,6 +54,12 @@ static bool is_short_chain(const struct collective *call)
     return call->comm->size <= MOST_RANKS_CHAINED && !op_is_users(call->op);
 }
 
+/* Up to 3 ranks, a chain has no more rounds, and fewer copies. */
+static bool suits_doubling_scan(const struct collective *call)
+{
+    return op_is_users(call->op) || (call->comm->size > 3 && is_small_vector(call));
+}
+
 static bool has_blocks_up_to(const struct collective *call, int64_t largest)
 {
     int64_t size = call->receive.counts.values ? 0 : buffer_size(&call->receive.buffer);
@@ -116,11 +122,11 @@ const struct choice collective_choices[COLL_KINDS] = {
         {ANYHOW,        sliced_reduce_scatter}}},
     [COLL_SCAN] = {shared_reduce, scan_fits_board, {
         {IN_TIERS,      chain_scan,             is_short_chain},
-        {ANYHOW,        doubling_scan,          stays_whole},
+        {ANYHOW,        doubling_scan,          suits_doubling_scan},
         {ANYHOW,        chain_scan}}},
     [COLL_EXSCAN] = {shared_reduce, scan_fits_board, {
         {IN_TIERS,      chain_scan,             is_short_chain},
-        {ANYHOW,        doubling_scan,          stays_whole},
+        {ANYHOW,        doubling_scan,          suits_doubling_scan},
         {ANYHOW,        chain_scan}}},
 };
 // clang-format on
