@@ -6,10 +6,9 @@
 #pragma once
 
 #include "rma/action.h"
-#include "rma/convoy.h"
 #include "rma/regions.h"
 
-#define COMMAND_MAX_INLINE_BODY (CONVOY_MAX_SIZE - (int64_t)sizeof(struct command))
+#define COMMAND_MAX_INLINE_BODY (8 * KIB)
 
 struct command {
     MPI_Win window; /* the target's handle */

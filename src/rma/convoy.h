@@ -7,7 +7,7 @@
 #include "net/net.h"
 #include "progress/progress.h"
 
-#define CONVOY_MAX_SIZE (NET_MIN_EAGER - 64)
+#define CONVOY_MAX_SIZE (NET_MAX_EAGER - 64)
 
 /* It starts zeroed. */
 struct convoy {

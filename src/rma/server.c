@@ -137,7 +137,7 @@ static void confirm(struct errand *errand)
     errand->step = NULL;
 }
 
-static void discard(struct errand *errand)
+static void clean_up(struct errand *errand)
 {
     if (!command_has_inline_body(&errand->command)) {
         free(errand->description);
@@ -146,7 +146,6 @@ static void discard(struct errand *errand)
     if (errand->command.description_size)
         datatype_release(errand->target.type);
     free(errand->reply);
-    free(errand);
 }
 
 static bool serve(struct task *task)
@@ -158,22 +157,15 @@ static bool serve(struct task *task)
         } else {
             inbox->first = errand->next;
             errand->window->errand_count--;
-            discard(errand);
+            clean_up(errand);
+            free(errand);
         }
     }
     return !inbox->first;
 }
 
-static void enqueue(const char *bytes, int64_t size)
+static void enqueue(struct errand *errand)
 {
-    struct errand *errand = memory_alloc(1, sizeof *errand + size - sizeof errand->command);
-    *errand = (struct errand){.op.state = NET_DONE};
-    memcpy((char *)errand + offsetof(struct errand, command), bytes, size);
-    errand->step = errand->command.confirms ? confirm : fetch_description;
-    errand->window = handle_find(errand->command.window, HANDLE_WIN);
-    if (!errand->window)
-        error_fatal("another rank accessed a window that no longer exists");
-
     struct inbox *inbox = inbox_of(errand);
     if (inbox->first) {
         inbox->last->next = errand;
@@ -186,13 +178,44 @@ static void enqueue(const char *bytes, int64_t size)
     errand->window->errand_count++;
 }
 
+static bool needs_messages(const struct command *command)
+{
+    return command->confirms || command->action.fetches || command->word_size ||
+           !command_has_inline_body(command);
+}
+
+/* Returns its size. One that can be served at once never goes to the heap. */
+static int64_t take_command(const char *bytes)
+{
+    static union {
+        struct errand errand;
+        char room[sizeof(struct errand) + COMMAND_MAX_INLINE_BODY];
+    } latest;
+    struct errand *errand = &latest.errand;
+    memset(errand, 0, offsetof(struct errand, command));
+    memcpy(&errand->command, bytes, sizeof errand->command);
+    int64_t body_size = command_size(&errand->command) - (int64_t)sizeof errand->command;
+    memcpy(errand->body, bytes + sizeof errand->command, body_size);
+    errand->op.state = NET_DONE;
+    errand->step = errand->command.confirms ? confirm : fetch_description;
+    errand->window = handle_find(errand->command.window, HANDLE_WIN);
+    if (!errand->window)
+        error_fatal("another rank accessed a window that no longer exists");
+
+    if (inbox_of(errand)->first || needs_messages(&errand->command)) {
+        enqueue(memory_copy(errand, 1, sizeof *errand + body_size));
+    } else {
+        while (errand->step)
+            errand->step(errand);
+        clean_up(errand);
+    }
+    return (int64_t)sizeof errand->command + body_size;
+}
+
 static void on_convoy(const void *message, size_t size)
 {
-    struct command command;
-    for (const char *at = message, *end = at + size; at < end; at += command_size(&command)) {
-        memcpy(&command, at, sizeof command);
-        enqueue(at, command_size(&command));
-    }
+    for (size_t done = 0; done < size;)
+        done += take_command((const char *)message + done);
 }
 
 void server_open(void)
