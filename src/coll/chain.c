@@ -1,7 +1,7 @@
 /*
  * A scan as a pipeline: each rank passes its prefix on to the next, a piece at a time. It takes P
- * steps to fill, but each rank sends only N bytes. It suits large vectors, and few ranks on several
- * hosts. Predefined operators.
+ * steps to fill, but each rank sends only N bytes. It suits large vectors, and few ranks.
+ * Predefined operators.
  */
 #include "coll/algorithm.h"
 

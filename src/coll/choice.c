@@ -137,8 +137,7 @@ static enum placement placement_of(const struct collective *call)
         return IN_TWO_GROUPS;
     if (job_spans_hosts())
         return tiers_suit(call) ? IN_TIERS : ANYHOW;
-    /* Up to 4 ranks, a tree has no more rounds. With many cores, rank 0 would hold up the others.
-     */
+    /* Up to 4 ranks, a tree has no more rounds. With many cores, rank 0 would hold up the rest. */
     return host.crowded && host.cores <= 8 && call->comm->size > 4 ? IN_TURNS : ANYHOW;
 }
 

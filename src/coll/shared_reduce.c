@@ -1,8 +1,8 @@
 /*
  * Reductions and scans on a board. A chunk at a time, ranks post their input, and each combines
  * what it needs straight from the others' posts. For a large Allreduce each combines only a slice,
- * and a second round passes the slices about. With a user's operator rank 0's slice is the whole,
- * which saves only work, and so is for ranks that share cores.
+ * and a second round passes the slices about. A user's operator cannot be sliced, but where ranks
+ * share cores it still pays to have rank 0 alone apply it.
  */
 #include <stdlib.h>
 

@@ -25,8 +25,7 @@ static int packs_first_up_to;
 /* A larger one would hold several. So within a host, those up to this size go by voucher. */
 static int ucx_eager_limit;
 
-/* A synchronous one holds a segment too. When this many more are pending, the others go by voucher.
- */
+/* A synchronous one holds a segment too. After this many more, the others go by voucher. */
 static int segments_to_spare;
 
 /* With few to begin with, parcels come first: a burst would be slowed by growing pools and
