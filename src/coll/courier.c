@@ -63,7 +63,7 @@ static struct buffer make_bundle(struct schedule *schedule, const struct blocks 
 
 static struct manifest *make_manifest(struct schedule *schedule, int count)
 {
-    int64_t size = sizeof(struct manifest) + count * sizeof(struct item);
+    int64_t size = (int64_t)(sizeof(struct manifest) + count * sizeof(struct item));
     struct manifest *manifest = schedule_scratch(schedule, size + count * ENTRY_ROOM).base;
     manifest->bundle = buffer_of_bytes((char *)manifest + size, count * ENTRY_ROOM);
     manifest->count = count;

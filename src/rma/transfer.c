@@ -194,8 +194,7 @@ static bool is_small(const struct access *access)
     return buffer_size(&access->target) <= COMMAND_MAX_INLINE_BODY;
 }
 
-/* Within a host, UCX would only imitate RMA. So it does over TCP, with a message for each access.
- */
+/* Within a host, UCX would only imitate RMA. So it does over TCP, with a message an access. */
 static bool suits_rma(const struct access *access)
 {
     const struct peer *peer = &access->window->peers[access->rank];
