@@ -155,7 +155,7 @@ static void a_long_block_is_truncated(int length)
         lengths[peer] = peer == last ? length : 1;
         places[peer] = peer * length;
     }
-    char text[32];
+    char text[64];
     snprintf(text, sizeof text, "sends %zu bytes", length * sizeof(int));
     MPI_Comm comm;
     MPI_Comm_dup(WORLD, &comm);
